@@ -1,0 +1,1 @@
+"""Reliability, scaling, acoustic features, the tag space and reports."""

@@ -1,0 +1,54 @@
+"""The built stimuli of a study, as `stimuli/manifest.json` describes them."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from earmap_core.errors import EarmapError
+from earmap_core.files import restore_interrupted
+
+MANIFEST_FILE = "manifest.json"
+
+
+class Stimulus(BaseModel):
+    """One sound that listeners hear: a PCM WAV file in the stimuli folder."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    file: str
+    sha256: str
+    frames: int
+    loudness_lufs: float
+    gain_db: float
+
+
+class StimulusSet(BaseModel):
+    """All stimuli share one sample rate and channel count."""
+
+    model_config = ConfigDict(frozen=True)
+
+    format: Literal[1] = 1
+    earmap_version: str
+    kind: Literal["spliced", "ready"]
+    seed: int
+    settings: dict[str, Any]
+    sample_rate: int
+    channels: int
+    gap_frames: int
+    stimuli: list[Stimulus]
+
+
+def read_stimulus_set(folder: Path) -> StimulusSet:
+    restore_interrupted(folder)
+    path = folder / MANIFEST_FILE
+    if not path.exists():
+        raise EarmapError(f"There are no stimuli in {folder}. Run `earmap build` first.")
+    try:
+        return StimulusSet.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise EarmapError(
+            f"{path} is damaged or comes from a newer earmap ({error.errors()[0]['msg']}). "
+            "Restore it, upgrade earmap, or build again."
+        ) from None

@@ -1,0 +1,60 @@
+"""A study is a folder: where it is, and where its parts are."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from earmap_core.errors import EarmapError
+from earmap_core.settings import Settings
+from earmap_core.settings.reading import read_settings
+
+SETTINGS_FILE = "study.toml"
+
+AnyPath = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Study:
+    folder: Path
+    settings: Settings
+
+    @property
+    def tags_folder(self) -> Path:
+        return self.folder / "tags"
+
+    @property
+    def stimuli_folder(self) -> Path:
+        return self.folder / "stimuli"
+
+    @property
+    def database_file(self) -> Path:
+        return self.folder / "responses.sqlite"
+
+    @property
+    def export_folder(self) -> Path:
+        return self.folder / "export"
+
+    @property
+    def report_folder(self) -> Path:
+        return self.folder / "report"
+
+
+StudyLike = Study | AnyPath | None
+
+
+def find_study_folder(folder: AnyPath | None = None) -> Path:
+    """The given folder, else the current one if it holds `study.toml`, else `./instance`."""
+    if folder is None:
+        folder = "." if Path(SETTINGS_FILE).exists() else "instance"
+    found = Path(folder).expanduser().absolute()
+    if found.is_file():
+        raise EarmapError(f"{found} is a file. A study is a folder: name the folder.")
+    return found
+
+
+def open_study(study: StudyLike = None) -> Study:
+    """Read a study's settings. Nothing is written, and the folder need not exist yet."""
+    if isinstance(study, Study):
+        return study
+    folder = find_study_folder(study)
+    return Study(folder, read_settings(folder / SETTINGS_FILE))

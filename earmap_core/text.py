@@ -1,0 +1,35 @@
+"""Text files as people save them."""
+
+import unicodedata
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from earmap_core.errors import EarmapError, explain_os_error
+from earmap_core.limits import MAX_TABLE_BYTES, check_limit
+
+# An open guess would garble short Western text such as "Señal".
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def read_bytes(path: Path, limit: int = MAX_TABLE_BYTES) -> bytes:
+    try:
+        check_limit(path.stat().st_size, limit, of="bytes", source=path)
+        return path.read_bytes()
+    except OSError as error:
+        raise EarmapError(explain_os_error(error)) from error
+
+
+def read_text(path: Path, limit: int = MAX_TABLE_BYTES) -> str:
+    """Read UTF-8, UTF-16 or Windows-1252 text, with its accents composed."""
+    match = from_bytes(
+        read_bytes(path, limit), cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise EarmapError(f"{path} is not readable text. Save it as UTF-8.")
+    return composed(str(match))
+
+
+def composed(name: str) -> str:
+    """Spell a name one way, whether its accents were typed composed or, as on macOS, apart."""
+    return unicodedata.normalize("NFC", name)

@@ -1,0 +1,1 @@
+"""The listening experiment: listener pages, dashboard, database and export."""

@@ -1,0 +1,1 @@
+"""From tags to clusters, ranked songs, slices, stimuli and pair files."""
