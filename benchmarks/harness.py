@@ -33,7 +33,7 @@ def python(code: str) -> list[str]:
 def time_process(
     command: list[object], *, runs: int = 3, before: Callable[[], object] | None = None
 ) -> Timing:
-    """The median wall time, and the peak resident memory summed over the process and its workers."""
+    """The median wall time, and the peak resident memory of the process and its workers."""
     timings = []
     for _ in range(runs):
         if before:

@@ -51,9 +51,9 @@ class Grid:
                 values[position] = value
             elif not (allow_empty and text.casefold() in GAP_WORDS):
                 raise refuse(position, "which is not a number.")
-        if (position := _ambiguous_number(texts, self.delimiter)) is not None:
+        if (doubtful := _ambiguous_number(texts, self.delimiter)) is not None:
             raise refuse(
-                position,
+                doubtful,
                 "where the mark could be a decimal or a thousands separator. "
                 "Save the numbers with one kind of decimal mark and no thousands separator.",
             )

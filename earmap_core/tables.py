@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from earmap_core.errors import EarmapError, name_some
+from earmap_core.errors import name_some
 from earmap_core.grids import Grid, read_grid
 from earmap_core.spreadsheet_text import guard_formula
 
