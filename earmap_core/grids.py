@@ -22,6 +22,8 @@ GAP_WORDS = frozenset({"", "na", "n/a", "#n/a", "nan", "none", "null"})
 
 _SAMPLE_CHARACTERS = 100_000
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?", re.ASCII)
+_DECIMAL_COMMA_CELL = re.compile(r"(?<![^;\t\n]) *[+-]?\d+,\d+ *(?![^;\t\n])")
+_SPACED_NUMBERS = re.compile(r"[\d\"] +[+-]?[\d.]+ *$", re.MULTILINE)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -137,6 +139,7 @@ def _read_delimited(path: Path) -> tuple[pd.DataFrame, str]:
 
 def _choose_delimiter(sample: str) -> str:
     """The delimiter that splits most rows into the same number of cells."""
+    sample = _DECIMAL_COMMA_CELL.sub("0", sample)
 
     def evenness(delimiter: str) -> float:
         rows = csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=True)
@@ -146,7 +149,8 @@ def _choose_delimiter(sample: str) -> str:
 
     # On a tie the comma loses, since it may be a decimal mark.
     best = max("\t;,", key=evenness)
-    return " " if evenness(best) == 0 and evenness(" ") > 1 else best
+    is_spaced = evenness(best) < 0.5 and _SPACED_NUMBERS.search(sample) and evenness(" ") > 0.5
+    return " " if is_spaced else best
 
 
 def _ambiguous_number(texts: list[str], delimiter: str) -> int | None:

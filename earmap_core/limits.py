@@ -3,6 +3,7 @@
 from earmap_core.errors import EarmapError
 
 MAX_STIMULI = 500
+MAX_RATED_STIMULI = 2_000
 MAX_SCALED_ITEMS = 5_000
 MAX_LISTENERS = 20_000
 MAX_TRACKS = 500_000
