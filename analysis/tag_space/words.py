@@ -1,0 +1,99 @@
+"""Tags as text: split into words, with a stop list and no stemming."""
+
+import runpy
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from earmap_core.limits import MAX_VOCABULARY, check_limit
+from earmap_core.settings.space import SpaceSettings
+from earmap_core.tags import TagCorpus, normalise_tag
+
+NEGATIONS = frozenset({"no", "non", "not", "without"})
+
+
+@dataclass(frozen=True)
+class TaggedWords:
+    """A corpus in words. A product of `applied` or `counted` with `in_tags` is tracks by words.
+
+    Attributes:
+        words: The vocabulary, sorted.
+        in_tags: Tags by words: how often the word stands in the tag.
+        applied: Tracks by tags: 1 where the track has the tag.
+        counted: Tracks by tags: the tag's count plus the offset.
+        track_counts: For each word, the number of tracks that have it.
+    """
+
+    corpus: TagCorpus
+    words: pd.Index
+    in_tags: sparse.csr_array
+    applied: sparse.csr_array
+    counted: sparse.csr_array
+    track_counts: pd.Series
+
+
+def tagged_words(
+    corpus: TagCorpus, settings: SpaceSettings, *, keep: Iterable[str] = ()
+) -> TaggedWords:
+    """Split every tag into words. Those in `keep` stay even if they are on the stop list."""
+    stopped = stop_words(settings).difference(keep)
+    split = [[word for word in split_words(tag) if word not in stopped] for tag in corpus.tags]
+    tokens = np.array([word for words in split for word in words], dtype=object)
+    word_of_token, words = pd.factorize(tokens, sort=True)
+    check_limit(len(words), MAX_VOCABULARY, of="distinct words", source=corpus.source)
+    tag_of_token = np.repeat(np.arange(len(split)), list(map(len, split)))
+    in_tags = sparse.csr_array(
+        (np.ones(len(tokens)), (tag_of_token, word_of_token)), shape=(len(split), len(words))
+    )
+    uses, shape = corpus.uses, (len(corpus.tracks), len(corpus.tags))
+    places = (uses["track"].to_numpy(), uses["tag"].to_numpy())
+    applied = sparse.csr_array((np.ones(len(uses)), places), shape=shape)
+    offset = settings.count_offset if corpus.has_counts else 0
+    counted = sparse.csr_array((uses["count"].to_numpy(float) + offset, places), shape=shape)
+    index = pd.Index(words, dtype=object)
+    track_counts = np.bincount((applied @ in_tags).indices, minlength=len(words))
+    return TaggedWords(corpus, index, in_tags, applied, counted, pd.Series(track_counts, index))
+
+
+def split_words(text: str) -> list[str]:
+    """Runs of letters and digits. One character is a word only in a script such as Chinese."""
+    runs = normalise_tag(text).translate(_SPACE_BETWEEN_WORDS).split()
+    return [run for run in runs if len(run) > 1 or unicodedata.category(run) == "Lo"]
+
+
+def stop_words(settings: SpaceSettings) -> frozenset[str]:
+    own = frozenset(word for entry in settings.stop_words for word in split_words(entry))
+    return own | _english_stop_words() if settings.english_stop_words else own
+
+
+class _SpaceBetweenWords(dict[int, str]):
+    r"""A translation table. The pattern `\w` would break Hindi or Thai at every vowel sign."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        category = unicodedata.category(character)
+        is_invisible = category == "Cf" or "\ufe00" <= character <= "\ufe0f"
+        self[code] = "" if is_invisible else character if category[0] in "LMN" else " "
+        return self[code]
+
+
+_SPACE_BETWEEN_WORDS = _SpaceBetweenWords({ord("\N{ZERO WIDTH SPACE}"): " "})
+
+
+@cache
+def _english_stop_words() -> frozenset[str]:
+    """scikit-learn's list. Its file is run alone, since the import takes longer than a query."""
+    package = find_spec("sklearn")
+    file = Path(package and package.origin or "").parent / "feature_extraction" / "_stop_words.py"
+    if file.is_absolute() and file.is_file():
+        return frozenset(runpy.run_path(str(file))["ENGLISH_STOP_WORDS"])
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    return frozenset(ENGLISH_STOP_WORDS)
