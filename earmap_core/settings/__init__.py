@@ -4,6 +4,7 @@ from pydantic import Field
 
 from earmap_core.settings.analysis import AnalysisSettings
 from earmap_core.settings.experiment import ExperimentSettings
+from earmap_core.settings.features import FeatureSettings
 from earmap_core.settings.section import Section
 from earmap_core.settings.server import ServerSettings
 from earmap_core.settings.space import SpaceSettings
@@ -21,4 +22,5 @@ class Settings(Section):
     stimuli: StimulusSettings = Field(default_factory=StimulusSettings)
     experiment: ExperimentSettings = Field(default_factory=ExperimentSettings)
     server: ServerSettings = Field(default_factory=ServerSettings)
+    features: FeatureSettings = Field(default_factory=FeatureSettings)
     analysis: AnalysisSettings = Field(default_factory=AnalysisSettings)
