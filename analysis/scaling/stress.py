@@ -1,0 +1,146 @@
+"""Stress and its gradient for a stack of maps, and the descent to a minimum of it.
+
+Maps are [problem, n, dimension] and matrices [problem, n, n], with weight 0 on gaps and on the
+diagonal. With disparities of unit length, stress is 1 - 2 tr(X'BX) + tr(X'VX) (de Leeuw's
+notation), and at a minimum it is the square of Kruskal's Stress-1.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from analysis.scaling.descent import minimise
+from analysis.scaling.disparities import Level, Ties, fit_disparities, unit_length, weighted_sum
+from earmap_core.arrays import Booleans, Floats
+
+ROUGH = 1e-6
+FINE = 1e-9
+_CELLS_AT_ONCE = 100_000
+
+
+@dataclass(frozen=True)
+class Targets:
+    """What a stack of maps is fitted to. An array with one row is shared by all problems."""
+
+    dissimilarities: Floats
+    weights: Floats
+    level: Level
+    ties: Ties
+    weighted: Floats
+
+    @classmethod
+    def of(
+        cls, dissimilarities: Floats, weights: Floats, level: Level, ties: Ties = "primary"
+    ) -> Self:
+        weights = weights / weights.sum(axis=(1, 2), keepdims=True)
+        dissimilarities = unit_length(dissimilarities, weights)
+        return cls(dissimilarities, weights, level, ties, weights * dissimilarities)
+
+    def subset(self, keep: Booleans) -> Self:
+        return replace(
+            self,
+            dissimilarities=_rows(self.dissimilarities, keep),
+            weights=_rows(self.weights, keep),
+            weighted=_rows(self.weighted, keep),
+        )
+
+    def disparities(self, distances: Floats) -> Floats:
+        return fit_disparities(self.dissimilarities, self.weights, distances, self.level, self.ties)
+
+    def pull(self, maps: Floats) -> Floats:
+        """B(X)X, the heart of the Guttman transform."""
+        ratios = _quick_distances(maps)
+        weighted = self.weighted
+        if self.level != "ratio":
+            weighted = self.weights * self.disparities(ratios)
+        np.divide(weighted, ratios, out=ratios)
+        sums = ratios @ np.concatenate([maps, np.ones_like(maps[..., :1])], axis=-1)
+        return 2 * (sums[..., -1:] * maps - sums[..., :-1])
+
+    def laplacian(self) -> Floats:
+        """V, for which tr(X'VX) is the weighted sum of squared distances."""
+        degrees = self.weights.sum(axis=2, keepdims=True)
+        laplacian: Floats = 2 * (degrees * np.eye(degrees.shape[1]) - self.weights)
+        return laplacian
+
+
+@dataclass(frozen=True)
+class _Stress:
+    """Stress in coordinates in which V is the identity.
+
+    There a plain gradient step is SMACOF's Guttman transform, which the descent then improves on.
+    """
+
+    targets: Targets
+    root: Floats  # The inverse of V's Cholesky factor; 1 x 1 when all weights are equal.
+
+    def __call__(self, points: Floats) -> tuple[Floats, Floats]:
+        pull = _times(self.root, self.targets.pull(self.maps(points))).reshape(points.shape)
+        slopes = points - pull
+        return 1 + np.vecdot(points, slopes - pull), slopes
+
+    def subset(self, keep: Booleans) -> Self:
+        return replace(self, targets=self.targets.subset(keep), root=_rows(self.root, keep))
+
+    def maps(self, points: Floats) -> Floats:
+        size = self.targets.weights.shape[1]
+        return _times(self.root.mT, points.reshape(len(points), size, -1))
+
+
+def descend(targets: Targets, starts: Floats, tolerance: float) -> tuple[Floats, Floats]:
+    """Go from each start to a local minimum. Gives the maps, at unit scale, and their Stress-1."""
+    stress = _Stress(targets, _inverse_root(targets))
+    starts = starts / np.sqrt(starts.var(axis=1).sum(axis=1))[:, None, None]
+    points = _times(stress.root, targets.pull(starts))
+    points, values = minimise(stress, points.reshape(len(points), -1), tolerance)
+    return stress.maps(points), np.sqrt(np.maximum(values, 0))
+
+
+def batches(problems: int, size: int) -> list[slice]:
+    """Split problems of `size` stimuli into runs that fit the processor's cache."""
+    each = max(1, _CELLS_AT_ONCE // size**2)
+    return [slice(start, min(start + each, problems)) for start in range(0, problems, each)]
+
+
+def distances_in(maps: Floats) -> Floats:
+    """Distances [..., n, n] between the points of maps [..., n, dimension]."""
+    squares = np.zeros((*maps.shape[:-1], maps.shape[-2]))
+    for axis in np.moveaxis(maps, -1, 0):
+        gaps = axis[..., :, None] - axis[..., None, :]
+        squares += np.square(gaps, out=gaps)
+    return np.sqrt(squares, out=squares)
+
+
+def stress1_of(disparities: Floats, weights: Floats, distances: Floats) -> Floats:
+    """Kruskal's Stress-1 [problem], whatever the scale of either side."""
+    disparities, distances = unit_length(disparities, weights), unit_length(distances, weights)
+    misfit = distances - disparities * weighted_sum(weights * disparities, distances)
+    return np.sqrt(weighted_sum(weights * misfit, misfit).ravel())
+
+
+def _quick_distances(maps: Floats) -> Floats:
+    """Distances by one matrix product, kept just above zero so that they can divide."""
+    problems, size, dimensions = maps.shape
+    left, right = np.ones((2, problems, dimensions + 2, size))
+    left[:, 2:] = maps.mT
+    right[:, 2:] = -2 * left[:, 2:]
+    left[:, 0] = right[:, 1] = np.square(left[:, 2:]).sum(axis=1) * (1 + 1e-14) + 1e-18
+    squares = left.mT @ right
+    return np.sqrt(squares, out=squares)
+
+
+def _inverse_root(targets: Targets) -> Floats:
+    size = targets.weights.shape[1]
+    if targets.weights.max() * size * (size - 1) < 1 + 1e-12:
+        return np.full((1, 1, 1), np.sqrt((size - 1) / 2))
+    # The constant makes V invertible and draws the map's centre to the origin.
+    return np.linalg.inv(np.linalg.cholesky(targets.laplacian() + 2 / size**2))
+
+
+def _times(matrices: Floats, maps: Floats) -> Floats:
+    return matrices * maps if matrices.shape[1] == 1 else matrices @ maps
+
+
+def _rows(stack: Floats, keep: Booleans) -> Floats:
+    return stack if len(stack) == 1 else stack[keep]
