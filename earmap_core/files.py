@@ -41,7 +41,7 @@ def replacing_in(folder: Path, *, stale: Iterable[str] = ()) -> Iterator[Path]:
     """
     with _blaming(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    with _locked(folder):
+    with locked(folder):
         staging = folder / _STAGING
         with _blaming(folder):
             _roll_back(folder)
@@ -61,7 +61,7 @@ def replacing_in(folder: Path, *, stale: Iterable[str] = ()) -> Iterator[Path]:
 def restore_interrupted(folder: Path) -> None:
     """Bring back the earlier results if a process was killed while it replaced them."""
     if (folder / _PREVIOUS).exists():
-        with _locked(folder):
+        with locked(folder):
             _roll_back(folder)
 
 
@@ -96,7 +96,8 @@ def _remove(path: Path) -> None:
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other earmap processes from writing to a folder meanwhile."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(folder / _LOCK, timeout=2)

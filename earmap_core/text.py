@@ -22,8 +22,15 @@ def read_bytes(path: Path, limit: int = MAX_TABLE_BYTES) -> bytes:
 
 def read_text(path: Path, limit: int = MAX_TABLE_BYTES) -> str:
     """Read UTF-8, UTF-16 or Windows-1252 text, with its accents composed."""
+    # With so small a sample nothing looks implausible, so the first encoding that fits the whole
+    # file wins. Judged by its looks, UTF-8 "€5" would be taken for Windows-1252.
     match = from_bytes(
-        read_bytes(path, limit), cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
+        read_bytes(path, limit),
+        cp_isolation=_ENCODINGS,
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        preemptive_behaviour=False,
     ).best()
     if match is None:
         raise EarmapError(f"{path} is not readable text. Save it as UTF-8.")
