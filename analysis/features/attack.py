@@ -19,6 +19,8 @@ def attack_times(samples: Floats, rate: int) -> Floats:
     """
     step = max(1, round(_STEP_S * rate))
     envelope = _envelope(samples, step, round(_SMOOTHING_S * rate / step))
+    # A tiny tilt breaks ties, or each equal ripple on a steady tone would be an event.
+    envelope *= np.linspace(1, 1 - 1e-6, len(envelope))
     peaks, _ = find_peaks(envelope, prominence=_EVENT_CONTRAST * envelope.max())
     rises = [envelope[start : peak + 1] for start, peak in zip([0, *peaks], peaks, strict=False)]
     return np.array([_rise_steps(rise[rise.argmin() :]) for rise in rises]) * step / rate

@@ -11,10 +11,9 @@ from earmap_core.arrays import Floats
 LOWEST_HZ, HIGHEST_HZ = 75, 2400
 
 _BAND_HZ = 5000
-_LEAST_CLARITY = 0.4
+_LEAST_CLARITY = 0.3
 # Every multiple of a period is a period too, so the shortest one that is nearly the best wins.
-_NEARLY = 0.9
-_POWER = 2
+_NEARLY = 0.8
 
 
 def pitch(magnitudes: Floats, framing: Framing) -> Floats:
@@ -53,7 +52,8 @@ def _lags_per_s(framing: Framing) -> float:
 def _autocorrelation(magnitudes: Floats, framing: Framing, lowest_hz: float = 50) -> Floats:
     hz = framing.frequencies_hz
     band = (hz[hz <= _BAND_HZ] >= lowest_hz).astype(np.float32)
-    curves = fft.irfft(magnitudes[:, : len(band)] ** _POWER * band, _lag_count(framing))
+    # Magnitudes in place of powers keep one strong harmonic from passing for the pitch.
+    curves = fft.irfft(magnitudes[:, : len(band)] * band, _lag_count(framing))
     longest_s = min(1.01 / LOWEST_HZ, framing.length / framing.rate / 2)
     return ratio(curves[:, : int(longest_s * _lags_per_s(framing)) + 2], curves[:, :1])
 
