@@ -66,14 +66,16 @@ def restore_interrupted(folder: Path) -> None:
 
 
 def _swap_in(staging: Path, folder: Path, stale: Iterable[str]) -> None:
-    fresh = {entry.name for entry in staging.iterdir()}
+    fresh = sorted(entry.name for entry in staging.iterdir())
     present = {entry.name for entry in folder.iterdir()}
     previous = folder / _PREVIOUS
-    previous.mkdir()
-    for name in sorted(fresh | (present & set(stale))):
+    (previous / "replaced").mkdir(parents=True)
+    (previous / "added").mkdir()
+    for name in sorted({*fresh, *(present & set(stale))}):
         if (folder / name).exists():
-            (folder / name).rename(previous / name)
-    for name in sorted(fresh):
+            (folder / name).rename(previous / "replaced" / name)
+    for name in fresh:
+        (previous / "added" / name).touch()
         (staging / name).rename(folder / name)
     # This rename is the point of no return: from here on nothing is rolled back.
     previous.rename(staging / _PREVIOUS)
@@ -81,11 +83,12 @@ def _swap_in(staging: Path, folder: Path, stale: Iterable[str]) -> None:
 
 def _roll_back(folder: Path) -> None:
     previous = folder / _PREVIOUS
-    if previous.exists():
-        for entry in list(previous.iterdir()):
-            _remove(folder / entry.name)
-            entry.rename(folder / entry.name)
-        previous.rmdir()
+    for mark in list(previous.glob("added/*")):
+        _remove(folder / mark.name)
+        mark.unlink()
+    for entry in list(previous.glob("replaced/*")):
+        entry.rename(folder / entry.name)
+    _remove(previous)
 
 
 def _remove(path: Path) -> None:

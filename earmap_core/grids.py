@@ -20,6 +20,7 @@ from earmap_core.text import composed, read_bytes, read_text
 
 GAP_WORDS = frozenset({"", "na", "n/a", "#n/a", "nan", "none", "null"})
 
+_STRAY_QUOTE = "a quote that opens here is not closed in this row. Close it or remove it."
 _SAMPLE_CHARACTERS = 100_000
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?", re.ASCII)
 _DECIMAL_COMMA_CELL = re.compile(r"(?<![^;\t\n]) *[+-]?\d+,\d+ *(?![^;\t\n])")
@@ -79,7 +80,9 @@ def read_grid(path: Path) -> Grid:
     trimmed = {}
     for column in cells:
         codes, distinct = pd.factorize(cells[column])
-        texts = np.array([unguard_formula(text.strip()) for text in distinct] + [""], dtype=object)
+        texts = np.array(
+            [unguard_formula(composed(text).strip()) for text in distinct] + [""], dtype=object
+        )
         trimmed[column] = pd.Series(texts[codes], index=cells.index, dtype=object)
         filled |= (texts != "")[codes]
     if not filled.any():
@@ -108,7 +111,7 @@ def _read_workbook(path: Path) -> pd.DataFrame:
         )
     sheet = next(iter(filled.values()), pd.DataFrame())
     check_limit(sheet.shape[1], MAX_TABLE_COLUMNS, of="columns", source=path)
-    return sheet.fillna("").map(composed)
+    return sheet.fillna("")
 
 
 def _read_delimited(path: Path) -> tuple[pd.DataFrame, str]:
@@ -133,8 +136,21 @@ def _read_delimited(path: Path) -> tuple[pd.DataFrame, str]:
             skipinitialspace=True,
         )
     except pd.errors.ParserError as error:
-        raise EarmapError(f"{path} has a quote that is not closed ({error}).") from None
+        if unclosed := re.search(r"inside string starting at row (\d+)", str(error)):
+            raise EarmapError(f"{path}, row {unclosed[1]}: {_STRAY_QUOTE}") from None
+        raise EarmapError(f"{path} cannot be read as a table: {error}") from None
+    if len(cells) < text.count("\n"):
+        _refuse_swallowed_rows(path, cells, delimiter)
     return cells.set_axis(range(width), axis="columns"), delimiter
+
+
+def _refuse_swallowed_rows(path: Path, cells: pd.DataFrame, delimiter: str) -> None:
+    """Two stray quotes turn the rows between them into one cell, and would lose them unseen."""
+    separators = int((cells.head(200) != "").sum(axis="columns").max()) - 1
+    for column in cells:
+        for row, cell in cells[column][cells[column].str.contains("\n", regex=False)].items():
+            if cell.count(delimiter) >= max(separators, 1) * cell.count("\n"):
+                raise EarmapError(f"{path}, row {row + 1}: {_STRAY_QUOTE}")
 
 
 def _choose_delimiter(sample: str) -> str:

@@ -21,7 +21,7 @@ def read_bytes(path: Path, limit: int = MAX_TABLE_BYTES) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_TABLE_BYTES) -> str:
-    """Read UTF-8, UTF-16 or Windows-1252 text, with its accents composed."""
+    """Read UTF-8, UTF-16 or Windows-1252 text."""
     # With so small a sample nothing looks implausible, so the first encoding that fits the whole
     # file wins. Judged by its looks, UTF-8 "€5" would be taken for Windows-1252.
     match = from_bytes(
@@ -34,9 +34,9 @@ def read_text(path: Path, limit: int = MAX_TABLE_BYTES) -> str:
     ).best()
     if match is None:
         raise EarmapError(f"{path} is not readable text. Save it as UTF-8.")
-    return composed(str(match))
+    return str(match)
 
 
 def composed(name: str) -> str:
-    """Spell a name one way, whether its accents were typed composed or, as on macOS, apart."""
-    return unicodedata.normalize("NFC", name)
+    """Spell a name one way: accents composed, which macOS may store apart, and plain spaces."""
+    return unicodedata.normalize("NFC", name).replace("\N{NO-BREAK SPACE}", " ")

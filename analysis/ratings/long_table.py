@@ -98,7 +98,8 @@ def _practice_rows(table: Table) -> pd.Series:
 def _participants(table: Table, name: str) -> "pd.Series | str":
     if "participant" in table.cells:
         return table.text("participant")
-    again = table.cells.duplicated(["a", "b"])
+    a, b = table.cells["a"], table.cells["b"]
+    again = pd.DataFrame({"first": a.where(a < b, b), "second": b.where(a < b, a)}).duplicated()
     if again.any():
         raise table.error(
             again.idxmax(),

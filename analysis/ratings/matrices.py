@@ -6,20 +6,19 @@ import numpy as np
 import pandas as pd
 
 from analysis.ratings import Ratings
+from analysis.ratings.matrix_labels import FILLERS, is_gap, split_labels, without_titles
 from analysis.ratings.scale import Scale
 from earmap_core.arrays import Booleans, Floats, Integers
-from earmap_core.errors import EarmapError, name_some
-from earmap_core.grids import GAP_WORDS, Grid, is_number
-
-_FILLERS = {"-", "–", "—", ".", "x"}
+from earmap_core.errors import EarmapError
+from earmap_core.grids import Grid, is_number
 
 
 def looks_like_matrix(grid: Grid) -> bool:
     """Whether the grid is about as wide as it is long, and holds mostly numbers."""
-    cells = _without_titles(grid)
+    cells = without_titles(grid)
     if abs(cells.shape[0] - cells.shape[1]) > 2:
         return False
-    inner = [cell for cell in cells.iloc[1:, 1:].to_numpy().ravel() if not _is_gap(cell)]
+    inner = [cell for cell in cells.iloc[1:, 1:].to_numpy().ravel() if not is_gap(cell)]
     return sum(map(is_number, inner)) >= 0.8 * len(inner)
 
 
@@ -30,9 +29,9 @@ def read_matrix(grid: Grid, scale: Scale, name: str, stimuli: Sequence[str] | No
             f"{grid.path} is a matrix, which does not say which way its values run. Add --scale "
             "dissimilarity if a high value means different, or --scale similarity if alike."
         )
-    body, row_labels, column_labels = _split_labels(grid, scale)
+    body, row_labels, column_labels = split_labels(grid, scale)
     cells = pd.Series(body.to_numpy().ravel(), index=body.index.repeat(body.shape[1]))
-    values = scale.read(grid, cells.mask(cells.isin(_FILLERS), "")).to_numpy().reshape(body.shape)
+    values = scale.read(grid, cells.mask(cells.isin(FILLERS), "")).to_numpy().reshape(body.shape)
     if row_labels and column_labels:
         labels, rows, columns = _places_by_label(row_labels, column_labels)
     else:
@@ -55,71 +54,6 @@ def read_matrix(grid: Grid, scale: Scale, name: str, stimuli: Sequence[str] | No
     pairs_rated = len({(min(pair), max(pair)) for pair in zip(a, b, strict=True)})
     gaps = len(labels) * (len(labels) - 1) // 2 - pairs_rated
     return Ratings(frame, span=scale.span(scale.direction), missing_count=gaps)
-
-
-def _is_gap(cell: str) -> bool:
-    return cell.casefold() in GAP_WORDS or cell in _FILLERS
-
-
-def _without_titles(grid: Grid) -> pd.DataFrame:
-    cells = grid.cells.loc[:, (grid.cells != "").any()]
-    titles = 0
-    for row in cells.head(10).to_numpy():
-        filled = [cell for cell in row if cell]
-        is_short = len(filled) < max(2, (cells.shape[1] - 1) / 2)
-        if not is_short or is_number(filled[0]) or any(map(is_number, filled[1:2])):
-            break
-        titles += 1
-    cells = cells.iloc[titles:]
-    return cells.loc[:, (cells != "").any()]
-
-
-def _split_labels(grid: Grid, scale: Scale) -> tuple[pd.DataFrame, list[str], list[str]]:
-    """The cells with values, the rows' labels and the columns' labels; either may be empty."""
-    cells = _without_titles(grid)
-    top, side = list(cells.iloc[0]), list(cells.iloc[1:, 0])
-
-    def worded(line: Sequence[str]) -> bool:
-        values = [is_number(cell) or _is_gap(cell) or cell in scale.missing for cell in line]
-        return sum(values) < len(line) / 2
-
-    # R writes no corner cell, so its header is one cell short and starts too far left.
-    if top[-1] == "" and top[:-1] == side and all(side):
-        top = ["", *side]
-    # Labels may look like numbers. Then the corner, a word or empty, gives them away.
-    corner_shows_labels = worded(top[:1]) or (top[0] == "" and not _could_be_all_values(cells))
-    same_numbers = corner_shows_labels and all(side) and len(set(side) - set(top[1:])) <= 1
-    has_header = worded(top[1:]) or same_numbers
-    has_side = worded(side) or same_numbers
-    body = cells.iloc[int(has_header) :, int(has_side) :]
-    row_labels = list(cells.iloc[int(has_header) :, 0]) if has_side else []
-    column_labels = top[int(has_side) :] if has_header else []
-    for labels in (row_labels, column_labels):
-        if "" in labels:
-            raise EarmapError(f"{grid.path} has a row or column without a label. Fill it in.")
-        if twice := sorted({label for label in labels if labels.count(label) > 1}):
-            raise EarmapError(f"{grid.path} has the label {name_some(twice)} twice. Rename one.")
-    strangers = set(row_labels) ^ set(column_labels)
-    if row_labels and column_labels and not _labels_agree(body, row_labels, column_labels):
-        raise EarmapError(
-            f"{grid.path}: {name_some(sorted(strangers))} must label both a row and a column. "
-            "Spell each stimulus the same way in both."
-        )
-    return body, row_labels, column_labels
-
-
-def _could_be_all_values(cells: pd.DataFrame) -> bool:
-    """Whether a grid with an empty corner may be a symmetric matrix with an empty diagonal."""
-    values = cells.to_numpy()
-    return np.array_equal(values, values.T) and not any(np.diagonal(values))
-
-
-def _labels_agree(body: pd.DataFrame, rows: list[str], columns: list[str]) -> bool:
-    # A triangle without its diagonal needs no row for one stimulus and no column for another.
-    is_trimmed = rows[:-1] == columns[1:] or rows[1:] == columns[:-1]
-    is_triangle = (body != "").to_numpy().sum() <= len(rows) * (len(rows) + 1) // 2
-    one_short = rows in (columns[1:], columns[:-1]) or columns in (rows[1:], rows[:-1])
-    return set(rows) == set(columns) or (is_triangle and (is_trimmed or one_short))
 
 
 def _places_by_label(rows: list[str], columns: list[str]) -> tuple[list[str], Integers, Integers]:
