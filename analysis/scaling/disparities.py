@@ -1,6 +1,6 @@
 """Disparities: the transform of the dissimilarities, at a level of measurement, that fits best.
 
-Arrays are [problem, n, n]. Dissimilarities and weights may have one row that all problems share.
+Arrays are [problem, pair]. Dissimilarities and weights may have one row that all problems share.
 """
 
 from typing import Literal
@@ -14,13 +14,13 @@ Ties = Literal["primary", "secondary"]
 
 
 def weighted_sum(weights: Floats, values: Floats) -> Floats:
-    """The sum over each matrix, as [problem, 1, 1]."""
+    """The sum for each problem, in a shape that broadcasts against `values`."""
     total: Floats = np.vecdot(weights.reshape(len(weights), -1), values.reshape(len(values), -1))
-    return total[:, None, None]
+    return total.reshape(-1, *[1] * (values.ndim - 1))
 
 
 def unit_length(values: Floats, weights: Floats) -> Floats:
-    """Scale each matrix so that its weighted squares sum to 1."""
+    """Scale each problem so that its weighted squares sum to 1."""
     length: Floats = np.sqrt(weighted_sum(weights * values, values))
     return values / np.where(length > 0, length, 1)
 
@@ -38,7 +38,7 @@ def fit_disparities(
 
 def _rising_line(dissimilarities: Floats, weights: Floats, distances: Floats) -> Floats:
     """Regression on a line that may not fall. As in R's smacof, it may pass below zero."""
-    total = weights.sum(axis=(1, 2), keepdims=True)
+    total = weights.sum(axis=1, keepdims=True)
     centred = dissimilarities - weighted_sum(weights, dissimilarities) / total
     weighted = weights * centred
     # Equal dissimilarities differ from their mean only by rounding, which must not set a slope.
@@ -54,22 +54,18 @@ def _rising_steps(
     """Kruskal's monotone regression. Primary ties may come apart; secondary ones stay equal."""
     from scipy.optimize import isotonic_regression
 
-    problems, size, _ = distances.shape
-    first, second = np.nonzero(np.triu(weights.any(axis=0), 1))
-    given = dissimilarities[:, first, second]
     # Rounding in a mean must not break a tie.
-    tie = np.round(given / np.maximum(given.max(axis=1, keepdims=True), 1e-300) * 1e9)
-    lengths = distances[:, first, second]
-    span = 2 * lengths.max()
-    order = np.argsort(tie + lengths / span, axis=1)
-    rows = np.arange(problems)[:, None]
+    largest = dissimilarities.max(axis=1, keepdims=True)
+    tie = np.round(dissimilarities / np.where(largest > 0, largest, 1) * 1e7)
+    span = 2 * distances.max()
+    order = np.argsort(tie + distances / span, axis=1)
+    rows = np.arange(len(distances))[:, None]
     # Each problem is lifted above the one before, so that one regression serves them all.
-    lifted = (lengths[rows, order] + span * rows).ravel()
-    mass = np.take_along_axis(weights[:, first, second], order, axis=1).ravel() + 1e-100
+    lifted = (distances[rows, order] + span * rows).ravel()
+    mass = np.take_along_axis(weights, order, axis=1).ravel() + 1e-100
     if ties == "secondary":
         block = np.cumsum(np.diff(np.take_along_axis(tie, order, axis=1), prepend=-1) != 0) - 1
         lifted = (np.bincount(block, mass * lifted) / np.bincount(block, mass))[block]
-    steps = isotonic_regression(lifted, weights=mass).x.reshape(problems, -1) - span * rows
-    upper = np.zeros((problems, size, size))
-    upper[rows, first[order], second[order]] = steps
-    return upper + upper.mT
+    steps = np.empty_like(distances)
+    steps[rows, order] = isotonic_regression(lifted, weights=mass).x.reshape(order.shape)
+    return steps - span * rows

@@ -25,36 +25,39 @@ class Dissimilarities:
         return Targets.of(self.values[None] / self.values.max(), self.weights[None], level, ties)
 
 
-def checked_matrix(dissimilarity: ArrayLike, weights: ArrayLike | None = None) -> Dissimilarities:
+def checked_matrix(
+    dissimilarity: ArrayLike, weights: ArrayLike | None = None, names: list[Any] | None = None
+) -> Dissimilarities:
     """Read a square array or labelled frame, in which NaN is a gap, or say what is wrong."""
     stimuli = _labels(dissimilarity)
     values = _square(dissimilarity, stimuli, "dissimilarities")
-    stimuli = stimuli or list(range(len(values)))
+    stimuli = stimuli or names or list(range(len(values)))
     _check_diagonal(values, stimuli)
-    values = _symmetric(values, stimuli, "dissimilarities")
+    values = symmetric(values, stimuli, "dissimilarities")
     mass = np.isfinite(values).astype(float)
     np.fill_diagonal(mass, 0)
     if weights is not None:
         mass *= _checked_weights(weights, mass > 0, _labels(dissimilarity), stimuli)
     np.copyto(values, 0, where=mass == 0)
-    _check_connected(mass > 0, stimuli)
+    check_connected(mass > 0, stimuli)
     if not values.any():
         raise EarmapError("Every dissimilarity is 0, so there is nothing to map.")
     return Dissimilarities(values, mass, stimuli)
 
 
-def checked_listeners(matrices: ArrayLike) -> Floats:
-    """Read one symmetric matrix for each listener, [listener, n, n], with NaN diagonals."""
-    stack = _numbers(matrices, "listeners' matrices")
-    if stack.ndim != 3 or stack.shape[1] != stack.shape[2] or not stack.size:
+def checked_map(coordinates: Any, stimuli: list[Any]) -> Floats:
+    """Coordinates [stimulus, dimension] as an array. A frame's rows are matched by name."""
+    points = as_numbers(coordinates, "coordinates")
+    if points.ndim != 2 or len(points) != len(stimuli) or not np.isfinite(points).all():
         raise EarmapError(
-            f"The listeners' matrices must have the shape [listener, n, n], not {stack.shape}."
+            f"The coordinates must be finite numbers, one row for each of the {len(stimuli)} "
+            f"stimuli. Their shape is {points.shape}."
         )
-    stimuli = list(range(stack.shape[1]))
-    for listener, matrix in enumerate(stack):
-        np.fill_diagonal(matrix, np.nan)
-        stack[listener] = _symmetric(matrix, stimuli, f"dissimilarities of listener {listener}")
-    return stack
+    if not np.ptp(points, axis=0).any():
+        raise EarmapError("The coordinates put every stimulus in the same place.")
+    if _labels(coordinates):
+        return points[_order(coordinates.index, stimuli, "coordinates")]
+    return points
 
 
 def check_options(size: int, dimensions: int, level: str, ties: str = "primary") -> None:
@@ -79,7 +82,7 @@ def _labels(matrix: Any) -> list[Any]:
     return list(matrix.index) if hasattr(matrix, "columns") else []
 
 
-def _numbers(given: Any, what: str) -> Floats:
+def as_numbers(given: Any, what: str) -> Floats:
     try:
         if hasattr(given, "columns"):
             given = given.astype(float)
@@ -95,7 +98,7 @@ def _square(matrix: Any, stimuli: list[Any], what: str) -> Floats:
     """A copy as an array. A frame's rows and columns are put in the order of `stimuli`."""
     if hasattr(matrix, "shape") and len(matrix.shape) == 2:
         check_limit(max(matrix.shape), MAX_SCALED_ITEMS, of="rows", source=f"The matrix of {what}")
-    values = _numbers(matrix, what)
+    values = as_numbers(matrix, what)
     if values.ndim != 2 or len(values) != values.shape[1] or len(values) < 2:
         raise EarmapError(
             f"The {what} must be a square matrix of two or more stimuli, not of shape "
@@ -138,7 +141,7 @@ def _check_diagonal(values: Floats, stimuli: list[Any]) -> None:
         )
 
 
-def _symmetric(values: Floats, stimuli: list[Any], what: str) -> Floats:
+def symmetric(values: Floats, stimuli: list[Any], what: str) -> Floats:
     """Refuse what cannot be a distance. A pair given in one triangle only counts for both."""
 
     def refuse(faults: Booleans, problem: str) -> None:
@@ -152,14 +155,14 @@ def _symmetric(values: Floats, stimuli: list[Any], what: str) -> Floats:
     if np.fmin.reduce(values, axis=None) < 0 or largest == np.inf:
         refuse((values < 0) | np.isinf(values), ". Each must be finite and 0 or more; a gap is NaN")
     mirrored = values.T.copy()
-    symmetric = np.fmax(values, mirrored)
+    both = np.fmax(values, mirrored)
     mirrored -= values
     if np.fmax.reduce(mirrored, axis=None) > 1e-6 * largest:
         refuse(
             np.abs(mirrored) > 1e-6 * largest,
             " but {:g} the other way round. Average the two orders, or fill one triangle with NaN",
         )
-    return symmetric
+    return both
 
 
 def _checked_weights(
@@ -171,10 +174,10 @@ def _checked_weights(
             f"The weights have the shape {mass.shape} and the dissimilarities {rated.shape}. "
             "Give one weight for each pair."
         )
-    return np.nan_to_num(_symmetric(np.where(rated, mass, 0), stimuli, "weights"))
+    return np.nan_to_num(symmetric(np.where(rated, mass, 0), stimuli, "weights"))
 
 
-def _check_connected(rated: Booleans, stimuli: list[Any]) -> None:
+def check_connected(rated: Booleans, stimuli: list[Any]) -> None:
     reached = newly = np.arange(len(rated)) == 0
     while newly.any() and not reached.all():
         newly = rated[newly].any(axis=0) & ~reached

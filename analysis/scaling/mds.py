@@ -9,9 +9,15 @@ from numpy.typing import ArrayLike
 
 from analysis.scaling.alignment import principal_axes
 from analysis.scaling.disparities import Level, Ties, weighted_sum
-from analysis.scaling.inputs import Dissimilarities, check_count, check_options, checked_matrix
+from analysis.scaling.inputs import (
+    Dissimilarities,
+    check_count,
+    check_options,
+    checked_map,
+    checked_matrix,
+)
 from analysis.scaling.starts import affordable, best_map
-from analysis.scaling.stress import distances_in
+from analysis.scaling.stress import Targets, distances_in
 from earmap_core.arrays import Floats
 
 if TYPE_CHECKING:
@@ -52,10 +58,7 @@ class Scaling:
 
     def coordinate_table(self) -> "pd.DataFrame":
         """The coordinates with the index `stimulus` and the columns `dim1`, `dim2`, ..."""
-        import pandas as pd
-
-        columns = [f"dim{axis + 1}" for axis in range(self.coordinates.shape[1])]
-        return pd.DataFrame(self.coordinates, pd.Index(self.stimuli, name="stimulus"), columns)
+        return axis_table(self.coordinates, self.stimuli, "stimulus")
 
     def shepard(self) -> "pd.DataFrame":
         """The points of a Shepard diagram: one row for each rated pair, least dissimilar first."""
@@ -72,6 +75,14 @@ class Scaling:
             "weight": self._given.weights[pairs],
         }
         return pd.DataFrame(columns).sort_values(["dissimilarity", "disparity"], ignore_index=True)
+
+
+def axis_table(values: Floats, names: list[Any], index: str) -> "pd.DataFrame":
+    """Values [row, dimension] as a frame with the columns `dim1`, `dim2`, ..."""
+    import pandas as pd
+
+    columns = [f"dim{axis + 1}" for axis in range(values.shape[1])]
+    return pd.DataFrame(values, pd.Index(names, name=index), columns)
 
 
 def smacof(
@@ -107,12 +118,31 @@ def smacof(
     targets = given.targets(level, ties)
     rng = np.random.default_rng(seed)
     coordinates = principal_axes(best_map(targets, dimensions, check_count("starts", starts), rng))
+    return _scaling(coordinates, given, targets, starts)
 
+
+def assess_map(
+    coordinates: ArrayLike,
+    dissimilarity: ArrayLike,
+    *,
+    weights: ArrayLike | None = None,
+    level: Level = "ratio",
+) -> Scaling:
+    """How well a map made elsewhere, [n, dimension], fits. Only its size is adjusted."""
+    given = checked_matrix(dissimilarity, weights)
+    points = checked_map(coordinates, given.stimuli)
+    check_options(*points.shape, level)
+    return _scaling(points, given, given.targets(level), starts=0)
+
+
+def _scaling(coordinates: Floats, given: Dissimilarities, targets: Targets, starts: int) -> Scaling:
     distances = distances_in(coordinates[None])
-    disparities = targets.dissimilarities if level == "ratio" else targets.disparities(distances)
+    disparities = targets.disparities(distances)
     weighted = targets.weights * distances
     scale = (weighted_sum(weighted, disparities) / weighted_sum(weighted, distances)).item()
     misfit = disparities - scale * distances
     stress1 = np.sqrt(weighted_sum(targets.weights * misfit, misfit)).item()
     unit = weighted_sum(targets.weighted, given.values[None]).item()
-    return Scaling(coordinates * scale * unit, stress1, level, starts, given, disparities[0] * unit)
+    return Scaling(
+        coordinates * scale * unit, stress1, targets.level, starts, given, disparities[0] * unit
+    )

@@ -21,7 +21,7 @@ def best_map(targets: Targets, dimensions: int, starts: int, rng: np.random.Gene
         size = maps.shape[1]
         maps = np.concatenate([maps, rng.normal(size=(starts - 1, size, dimensions))])
         stresses = np.empty(starts)
-        for rows in batches(starts, size):
+        for rows in batches(starts, size**2):
             maps[rows], stresses[rows] = descend(targets, maps[rows], ROUGH)
         maps = maps[[stresses.argmin()]]
     best: Floats = descend(targets, maps, FINE)[0][0]

@@ -6,13 +6,14 @@ notation), and at a minimum it is the square of Kruskal's Stress-1.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from analysis.scaling.descent import minimise
-from analysis.scaling.disparities import Level, Ties, fit_disparities, unit_length, weighted_sum
-from earmap_core.arrays import Booleans, Floats
+from analysis.scaling.disparities import Level, Ties, fit_disparities, unit_length
+from earmap_core.arrays import Booleans, Floats, Integers
 
 ROUGH = 1e-6
 FINE = 1e-9
@@ -46,7 +47,22 @@ class Targets:
         )
 
     def disparities(self, distances: Floats) -> Floats:
-        return fit_disparities(self.dissimilarities, self.weights, distances, self.level, self.ties)
+        """The best disparities for these distances, of unit length."""
+        if self.level == "ratio":
+            return self.dissimilarities
+        first, second = self.pairs
+        given, weights, fitted = (
+            each[:, first, second] for each in (self.dissimilarities, self.weights, distances)
+        )
+        halves = fit_disparities(given, weights, fitted, self.level, self.ties) / np.sqrt(2)
+        disparities = np.zeros_like(distances)
+        disparities[:, first, second] = disparities[:, second, first] = halves
+        return disparities
+
+    @cached_property
+    def pairs(self) -> tuple[Integers, ...]:
+        """The rows and columns of the upper triangle that any problem has a value for."""
+        return np.nonzero(np.triu(self.weights.any(axis=0)))
 
     def pull(self, maps: Floats) -> Floats:
         """B(X)X, the heart of the Guttman transform."""
@@ -97,9 +113,9 @@ def descend(targets: Targets, starts: Floats, tolerance: float) -> tuple[Floats,
     return stress.maps(points), np.sqrt(np.maximum(values, 0))
 
 
-def batches(problems: int, size: int) -> list[slice]:
-    """Split problems of `size` stimuli into runs that fit the processor's cache."""
-    each = max(1, _CELLS_AT_ONCE // size**2)
+def batches(problems: int, cells: int) -> list[slice]:
+    """Split problems of `cells` numbers each into runs that fit the processor's cache."""
+    each = max(1, _CELLS_AT_ONCE // cells)
     return [slice(start, min(start + each, problems)) for start in range(0, problems, each)]
 
 
@@ -110,13 +126,6 @@ def distances_in(maps: Floats) -> Floats:
         gaps = axis[..., :, None] - axis[..., None, :]
         squares += np.square(gaps, out=gaps)
     return np.sqrt(squares, out=squares)
-
-
-def stress1_of(disparities: Floats, weights: Floats, distances: Floats) -> Floats:
-    """Kruskal's Stress-1 [problem], whatever the scale of either side."""
-    disparities, distances = unit_length(disparities, weights), unit_length(distances, weights)
-    misfit = distances - disparities * weighted_sum(weights * disparities, distances)
-    return np.sqrt(weighted_sum(weights * misfit, misfit).ravel())
 
 
 def _quick_distances(maps: Floats) -> Floats:
