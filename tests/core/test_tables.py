@@ -1,6 +1,5 @@
 import csv
 import io
-import unicodedata
 
 import pandas as pd
 import pytest
@@ -10,6 +9,7 @@ from hypothesis import strategies as st
 from earmap_core.errors import EarmapError
 from earmap_core.limits import MAX_TABLE_BYTES, MAX_TABLE_COLUMNS
 from earmap_core.tables import read_table, write_table
+from earmap_core.text import composed
 
 NAMES = ["Señal", "Flûte à bec", "01", "NA", "G#4", "a, b; c", "€5", 'say "hi"']
 VALUES = [0.5, 1.25, 3.0, 10.75, 0.125, 7.0, 2.5, 100.0]
@@ -58,7 +58,7 @@ def test_a_table_reads_the_same_however_it_was_saved(
     st.lists(st.text(st.characters(categories=["L", "N", "P", "S", "Zs"]), min_size=1), min_size=1)
 )
 def test_what_is_written_reads_back(tmp_path_factory, names):
-    names = [unicodedata.normalize("NFC", name).strip() or "x" for name in names]
+    names = [composed(name).strip() or "x" for name in names]
     path = tmp_path_factory.mktemp("table") / "table.csv"
     write_table(pd.DataFrame({"track_id": names, "value": -0.5}), path)
     assert read(path) == (names, [-0.5] * len(names))
