@@ -23,6 +23,7 @@ MAX_SET_S = 3600
 MAX_PAIR_FILE_BYTES = 20_000_000_000
 MAX_TRIALS = 10_000
 MAX_REQUEST_BYTES = 65_536
+MAX_CODE_LIST_BYTES = 2_000_000
 
 
 def check_limit(amount: float, limit: int, *, of: str, source: object) -> None:
