@@ -41,7 +41,7 @@ def mantel(
     """
     if permutations < 1:
         raise EarmapError(f"permutations is {permutations}, but should be 1 or more.")
-    # The matrix with more gaps stays still, so that every relabelling meets as many pairs as can be.
+    # The matrix with more gaps stays still, so that a relabelling loses the fewest pairs.
     moved, still = sorted(_matched(first, second), key=lambda matrix: np.isnan(matrix).sum())
     rows, columns = np.nonzero(np.triu(~np.isnan(still), 1))
     values = still[rows, columns]
@@ -77,7 +77,9 @@ def _matched(first: ArrayLike, second: ArrayLike) -> list[Floats]:
         if np.isinf(matrix).any() or not np.allclose(matrix, matrix.T, equal_nan=True):
             raise EarmapError("The matrices should be symmetric, and hold numbers or NaN.")
         np.fill_diagonal(matrix, 0)
-    return matrices
+    # An item with no distance in one of them would only be shuffled about as a hole.
+    placed = np.all([np.sum(~np.isnan(matrix), axis=1) > 1 for matrix in matrices], axis=0)
+    return [matrix[np.ix_(placed, placed)] for matrix in matrices]
 
 
 def _orders(size: int, count: int, at_once: int, seed: int) -> Iterator[Integers]:

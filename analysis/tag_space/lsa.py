@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 
@@ -31,6 +32,11 @@ class Decomposition:
     def rank(self) -> int:
         return len(self.singular_values)
 
+    def cut_to(self, rank: int) -> "Decomposition":
+        return Decomposition(
+            self.weights, self.singular_values[:rank], self.track_vectors[:, :rank]
+        )
+
     def fold_in(self, columns: sparse.sparray) -> Floats:
         """Place columns over the tracks as words are placed. Columns of X give VS."""
         return np.asarray(columns.T @ self.track_vectors / self.singular_values)
@@ -42,15 +48,27 @@ class Decomposition:
 
 
 def decompose(weights: sparse.csr_array, rank: int) -> Decomposition:
-    """The exact SVD up to `rank`, or up to the matrix's own rank if that is lower."""
-    used = weights[:, np.unique(weights.indices)]
+    """The SVD up to `rank`, or up to the matrix's own rank if that is lower."""
+    if rank == 0 or weights.nnz == 0:
+        return Decomposition(weights, np.empty(0), np.empty((weights.shape[0], 0)))
+    used = weights[:, np.flatnonzero(np.bincount(weights.indices))]
     by_tracks = used.shape[0] <= used.shape[1]
     squares, vectors = _leading_eigenvectors(used if by_tracks else used.T.tocsr(), rank)
     order = np.argsort(-squares, kind="stable")[:rank]
-    order = order[squares[order] > 1e-13 * squares.max(initial=0)]
+    order = order[squares[order] > 1e-13 * squares.max()]
     values, vectors = np.sqrt(squares[order]), vectors[:, order]
-    track_vectors = vectors * values if by_tracks else used @ vectors
+    # Going through the rows of X gives identical tracks identical vectors, to the last bit.
+    track_vectors = np.empty((used.shape[0], len(values)))
+    for start in range(0, len(values), 32):
+        band = slice(start, start + 32)
+        axes = used.T @ vectors[:, band] / values[band] if by_tracks else vectors[:, band]
+        track_vectors[:, band] = used @ axes
     return Decomposition(weights, values, track_vectors * axis_signs(track_vectors))
+
+
+def dimension_table(vectors: Floats, names: pd.Index | pd.Series) -> pd.DataFrame:
+    columns = [f"dim{number + 1}" for number in range(vectors.shape[1])]
+    return pd.DataFrame(vectors, pd.Index(names), columns)
 
 
 def axis_signs(vectors: Floats) -> Floats:
@@ -71,11 +89,23 @@ def inverse_lengths(vectors: Floats, full_lengths: Floats) -> Floats:
 
 def _leading_eigenvectors(matrix: sparse.csr_array, count: int) -> tuple[Floats, Floats]:
     """Of `matrix @ matrix.T`, which is formed only when it is about as small as the answer."""
-    size, transposed = matrix.shape[0], matrix.T.tocsr()
-    if size <= 3 * count + 100:
-        return np.linalg.eigh((matrix @ transposed).toarray())
-    gram = LinearOperator((size, size), lambda vector: matrix @ (transposed @ vector), dtype=float)
-    # The answer does not depend on the start, so the study's seed has no part in it.
-    start = np.random.default_rng(0).standard_normal(size)
-    squares, vectors = eigsh(gram, count, v0=start, ncv=count + count // 2 + 20, tol=1e-10)
+    if matrix.shape[0] <= 3 * count + 100:
+        return np.linalg.eigh((matrix @ matrix.T).toarray())
+    # Single precision is over twice as quick, and good to five figures unless sizes differ widely.
+    squares, vectors = _lanczos(matrix, count, np.float32, tolerance=1e-6)
+    if squares.min() < 1e-3 * squares.max():
+        return _lanczos(matrix, count, np.float64, tolerance=1e-12)
     return squares, vectors
+
+
+def _lanczos(
+    matrix: sparse.csr_array, count: int, precision: type, tolerance: float
+) -> tuple[Floats, Floats]:
+    size, largest = matrix.shape[0], matrix.data.max()
+    scaled = (matrix / largest).astype(precision)
+    transposed = scaled.T
+    gram = LinearOperator((size, size), lambda each: scaled @ (transposed @ each), dtype=precision)
+    # The answer does not depend on the start, so the study's seed has no part in it.
+    start = np.random.default_rng(0).standard_normal(size).astype(precision)
+    squares, vectors = eigsh(gram, count, v0=start, ncv=count * 3 // 2 + 20, tol=tolerance)
+    return squares.astype(float) * largest**2, vectors.astype(float)

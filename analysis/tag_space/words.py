@@ -1,5 +1,6 @@
 """Tags as text: split into words, with a stop list and no stemming."""
 
+import math
 import runpy
 import unicodedata
 from collections.abc import Iterable
@@ -60,6 +61,11 @@ def tagged_words(
     index = pd.Index(words, dtype=object)
     track_counts = np.bincount((applied @ in_tags).indices, minlength=len(words))
     return TaggedWords(corpus, index, in_tags, applied, counted, pd.Series(track_counts, index))
+
+
+def needed_tracks(tagged: TaggedWords, usual: int, settings: SpaceSettings) -> int:
+    """The tracks that a word must be on to be trusted: `usual`, or fewer in a small corpus."""
+    return min(usual, max(2, math.ceil(settings.min_share * len(tagged.corpus.tracks))))
 
 
 def split_words(text: str) -> list[str]:

@@ -6,9 +6,12 @@ from pydantic import Field
 
 from earmap_core.settings.section import Section
 
+MAX_RANK = 1000
+MAX_LISTED_WORDS = 300
+
 Weighting = Literal["counts", "plain", "adjectives"]
-MoodWeighting = Literal["presence", "plain", "counts"]
-Rank = Annotated[int, Field(ge=1, le=1000)]
+MoodWeighting = Literal["auto", "presence", "plain", "counts"]
+Rank = Annotated[int, Field(ge=1, le=MAX_RANK)]
 
 # Levy & Sandler (2007), Tables 2 and 3.
 _EMOTION_WORDS = """
@@ -58,10 +61,12 @@ class SpaceSettings(Section):
         default=_EMOTION_WORDS.split(),
         description="The words that may go on the self-organising map.",
     )
-    emotion_min_tracks: int = Field(
-        default=50, ge=1, description="An emotion word must be on this many tracks to be mapped."
+    min_tracks: int = Field(
+        default=50,
+        ge=1,
+        description="An emotion word or a default mood word must be on this many tracks to be mapped.",
     )
-    emotion_min_share: float = Field(
+    min_share: float = Field(
         default=0.02,
         gt=0,
         le=1,
@@ -77,6 +82,6 @@ class SpaceSettings(Section):
         default=_MOOD_WORDS.split(), description="The words of the browse-by-mood plane."
     )
     mood_weighting: MoodWeighting = Field(
-        default="presence",
-        description="Place a track by which mood words it has, or by how often it has each.",
+        default="auto",
+        description="How mood words count; auto is presence, or counts if most tracks have most.",
     )
