@@ -12,7 +12,11 @@ MANIFEST_FILE = "manifest.json"
 
 
 class Stimulus(BaseModel):
-    """One sound that listeners hear: a PCM WAV file in the stimuli folder."""
+    """One sound that listeners hear: a PCM WAV file in the stimuli folder.
+
+    Loudness and true peak are those of the file, after `gain_db`. Only a finished sound has a
+    `source`.
+    """
 
     model_config = ConfigDict(frozen=True)
 
@@ -22,6 +26,9 @@ class Stimulus(BaseModel):
     frames: int
     loudness_lufs: float
     gain_db: float
+    true_peak_dbtp: float | None = None
+    source: str | None = None
+    source_sha256: str | None = None
 
 
 class StimulusSet(BaseModel):
@@ -36,7 +43,10 @@ class StimulusSet(BaseModel):
     settings: dict[str, Any]
     sample_rate: int
     channels: int
+    bit_depth: int = 16
     gap_frames: int
+    pair_files: bool = False
+    ranking_sha256: str | None = None
     stimuli: list[Stimulus]
 
 

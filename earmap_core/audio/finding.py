@@ -13,9 +13,14 @@ AUDIO_SUFFIXES = frozenset(
 _SYSTEM_FOLDERS = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"}
 
 
+def text_name(file_name: str) -> str:
+    """A name from the file system as text that can be stored, with accents composed."""
+    return composed(os.fsencode(file_name).decode("utf-8", "backslashreplace"))
+
+
 def sound_name(path: Path) -> str:
-    """The file's name without its extension, with accents composed."""
-    return composed(os.fsencode(path.stem).decode("utf-8", "backslashreplace"))
+    """The file's name without its extension."""
+    return text_name(path.stem)
 
 
 def is_stray(path: Path) -> bool:

@@ -2,6 +2,7 @@
 
 import io
 import wave
+from typing import BinaryIO
 
 import numpy as np
 import soxr
@@ -31,18 +32,27 @@ def resample(samples: Floats, from_rate: int, to_rate: int) -> Floats:
     return resampled
 
 
-def wav_bytes(samples: Floats, rate: int, *, bits: int = 16) -> bytes:
-    """A PCM WAV file of 16 or 24 bits with no metadata, from `[frames]` or `[frames, channels]`."""
+def pcm_bytes(samples: Floats, bits: int) -> bytes:
+    """Samples as a WAV file stores them, in 16 or 24 bits."""
     full_scale = 2 ** (bits - 1)
     whole = np.rint(samples * full_scale).clip(-full_scale, full_scale - 1)
     if bits == 16:
-        frames = whole.astype("<i2").tobytes()
-    else:
-        frames = whole.astype("<i4").reshape(-1, 1).view(np.uint8)[:, :3].tobytes()
-    content = io.BytesIO()
-    with wave.open(content, "wb") as file:
-        file.setnchannels(1 if samples.ndim == 1 else samples.shape[1])
+        return bytes(whole.astype("<i2").tobytes())
+    return bytes(whole.astype("<i4").reshape(-1, 1).view(np.uint8)[:, :3].tobytes())
+
+
+def write_pcm(target: BinaryIO, pcm: bytes, *, rate: int, channels: int, bits: int) -> None:
+    """Write a WAV file with no metadata."""
+    with wave.open(target, "wb") as file:
+        file.setnchannels(channels)
         file.setsampwidth(bits // 8)
         file.setframerate(rate)
-        file.writeframes(frames)
+        file.writeframes(pcm)
+
+
+def wav_bytes(samples: Floats, rate: int, *, bits: int = 16) -> bytes:
+    """A PCM WAV file from `[frames]` or `[frames, channels]`."""
+    content = io.BytesIO()
+    channels = 1 if samples.ndim == 1 else samples.shape[1]
+    write_pcm(content, pcm_bytes(samples, bits), rate=rate, channels=channels, bits=bits)
     return content.getvalue()
