@@ -17,7 +17,7 @@ _PENN_PREFIXES = {
     "RB": "adverb",
     "UH": "exclamation",
 }
-_ADJECTIVE_ENDING = re.compile(r"[a-z]{3,}(ful|less|ous|esque|ish|tastic|licious)")
+_ADJECTIVE_ENDING = re.compile(r"[a-z]{3,}(ful|less|ous|esque|ish|tastic|[st]ive|smic)")
 
 
 def part_of_speech(word: str) -> str | None:
@@ -36,9 +36,9 @@ def part_of_speech(word: str) -> str | None:
 def is_adjective(word: str) -> bool:
     """Whether a lower-case word describes, as `mellow`, `uplifting` and the coined `synthy` do."""
     part = part_of_speech(word)
-    if part == "adjective" or word in _rated_adjectives():
+    if part is None and (_ADJECTIVE_ENDING.fullmatch(word) or _is_noun_with_y(word)):
         return True
-    return part is None and (bool(_ADJECTIVE_ENDING.fullmatch(word)) or _is_noun_with_y(word))
+    return part == "adjective" or word in _rated_adjectives()
 
 
 def _is_noun_with_y(word: str) -> bool:

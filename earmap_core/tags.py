@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -94,6 +95,16 @@ def locate_audio(corpus: TagCorpus, folder: AnyPath | None) -> list[Path | None]
     return list(map(locate, corpus.tracks["track_id"], corpus.tracks["path"]))
 
 
+def path_for_table(file: Path | None, table_folder: Path, study_folder: Path) -> str:
+    """Relative if the file moves with the study and the table, else absolute; "" for no file."""
+    if file is None:
+        return ""
+    file, table_folder = file.parent.resolve() / file.name, table_folder.resolve()
+    if all(path.is_relative_to(study_folder.resolve()) for path in (file, table_folder)):
+        return Path(os.path.relpath(file, table_folder)).as_posix()
+    return str(file)
+
+
 def _table_rows(path: Path, columns: Mapping[str, str] | None) -> pd.DataFrame:
     numeric = ("count", "popularity")
     table = read_table(
@@ -129,7 +140,7 @@ def _track_rows(file: Path) -> list[tuple[str, str, str, str, float]]:
     text = read_text(file, _MAX_TRACK_FILE_BYTES)
     try:
         record = json.loads(text)
-        pairs = [_tag_and_count(pair) for pair in record["tags"] or []]
+        pairs = [tag_and_count(pair) for pair in record["tags"] or []]
         track_id = _json_text(record.get("track_id") or file.stem)
         artist, title = (_json_text(record.get(name) or "") for name in ("artist", "title"))
     except json.JSONDecodeError as error:
@@ -145,7 +156,8 @@ def _track_rows(file: Path) -> list[tuple[str, str, str, str, float]]:
     return [(track_id, artist, title, tag, count) for tag, count in pairs or [("", 0.0)]]
 
 
-def _tag_and_count(pair: object) -> tuple[str, float]:
+def tag_and_count(pair: object) -> tuple[str, float]:
+    """Read a pair from JSON, where either may be a string or a number."""
     match pair:
         case [tag, count] if 0 <= float(count) < math.inf:
             return _json_text(tag), float(count)
