@@ -19,17 +19,17 @@ class AnalysisSettings(Section):
         description="The dissimilarity matrix: mean, model, or auto, which is the plain mean "
         "for a complete design and the model for an incomplete one.",
     )
-    permutations: int = Field(
-        default=199,
+    permutations: int | None = Field(
+        default=None,
         ge=99,
         le=100_000,
-        description="Shuffled data sets against which the map's structure is tested.",
+        description="Shuffles for the test of the map's structure; unset suits the study's size.",
     )
-    bootstraps: int = Field(
-        default=300,
+    bootstraps: int | None = Field(
+        default=None,
         ge=100,
         le=100_000,
-        description="Resamplings of the listeners behind the confidence regions.",
+        description="Resamplings for the confidence regions; unset suits the study's size.",
     )
     min_reliability: float = Field(
         default=0.7,

@@ -1,0 +1,185 @@
+"""The findings in plain words. Every claim of the report is made here."""
+
+from collections.abc import Iterator
+
+from analysis.explanation import Acoustics, TagLink
+from analysis.features.names import FEATURE_LABELS
+from analysis.groups import MOST_GROUPS, column_of_sets
+from analysis.recipe import SIGNIFICANCE, Analysis
+from analysis.reliability import Reliability
+from analysis.report.contents import Contents, Section
+from analysis.report.words import counted, listed, number, p_is
+
+SIMULATED = "These ratings are simulated or from preview runs. They are not results from listeners."
+
+# An order effect is one more look at the same ratings, so it has to be clearer to be mentioned.
+_ORDER_SIGNIFICANCE = 0.005
+
+
+def headline(analysis: Analysis) -> str:
+    who = "simulated listeners" if analysis.ratings.simulated else "listeners"
+    if analysis.no_map_reason:
+        return analysis.no_map_reason
+    if analysis.verdict == "unreliable":
+        return f"The {who} do not agree enough, so the space is not to be trusted."
+    if analysis.verdict == "unstructured":
+        return "The map fits no better than chance allows, so the space is not to be trusted."
+    if analysis.reliability:
+        return f"The {who} agree, and their ratings have a spatial structure."
+    return "The ratings have a spatial structure."
+
+
+def report_findings(contents: Contents) -> list[str]:
+    """The sentences that open the report, its headline first."""
+    return [
+        *section_findings(contents.whole, suggest_groups=not contents.by),
+        *_groups(contents),
+        *_listeners(contents),
+    ]
+
+
+def section_findings(section: Section, *, suggest_groups: bool = False) -> list[str]:
+    analysis = section.analysis
+    sentences = [headline(analysis)]
+    if suggest_groups and 1 < len(analysis.coverage.sets) <= MOST_GROUPS:
+        column = column_of_sets(analysis.ratings, analysis.coverage.sets)
+        sentences.append(f"To get a map of each set, analyse again with --by {column}.")
+    sentences += [_design(analysis), _agreement(analysis), *_fit(analysis), *_order(analysis)]
+    if section.acoustics and analysis.verdict == "structured":
+        sentences += _acoustics(section.acoustics)
+    if section.tag_link:
+        sentences.append(_tags(section.tag_link))
+    return sentences
+
+
+def reliability_in_words(reliability: Reliability) -> str:
+    low, high = (number(bound, 3) for bound in reliability.ci)
+    return f"{reliability.method} = {number(reliability.value, 3)}, 95% CI {low} to {high}"
+
+
+def _design(analysis: Analysis) -> str:
+    coverage = analysis.coverage
+    pairs = counted(coverage.pairs, "pair")
+    if coverage.rated_pairs < coverage.pairs:
+        pairs = f"{coverage.rated_pairs:,} of the {pairs}"
+    elif coverage.pairs > 1:
+        pairs = f"{'all' if coverage.share_rated == 1 else 'the'} {pairs}"
+    pairs += f" of {len(coverage.counts):,} stimuli"
+    if coverage.listeners == 1:
+        return f"There is one set of ratings, for {pairs}."
+    who = counted(coverage.listeners, "simulated " * analysis.ratings.simulated + "listener")
+    shared = "" if coverage.share_rated == 1 else " between them"
+    if analysis.estimate is None:
+        return f"{who} rated {pairs}{shared}. Each dissimilarity is their plain mean."
+    return (
+        f"{who} rated {pairs}{shared}. The dissimilarities are estimated by a model, "
+        "but the map is judged only against the plain means."
+    )
+
+
+def _agreement(analysis: Analysis) -> str:
+    reliability, enough = analysis.reliability, analysis.settings.min_reliability
+    if reliability is None:
+        if analysis.coverage.listeners == 1:
+            return "Agreement between listeners cannot be checked on one listener or a mean matrix."
+        return "Agreement cannot be checked: listeners share too few pairs whose ratings vary."
+    if reliability.p > SIGNIFICANCE:
+        grade = "no better than chance"
+    elif reliability.value < enough:
+        grade = f"below the {enough:g} that a map needs"
+    else:
+        grade = "high" if reliability.value >= 0.9 else "adequate"
+    where = " within the sets" if len(analysis.coverage.sets) > 1 else ""
+    sentence = f"Agreement{where} is {grade}: {reliability_in_words(reliability)}."
+    if analysis.half_map_agreement is None:
+        return sentence
+    return (
+        f"The plain mean of a single pair is uncertain: {reliability_in_words(reliability)}. "
+        "A map pools many pairs, and the maps from two halves of the listeners correlate at "
+        f"r = {number(analysis.half_map_agreement)}, where {enough:g} is needed."
+    )
+
+
+def _fit(analysis: Analysis) -> Iterator[str]:
+    if analysis.map is None:
+        return
+    fits, chance = analysis.map.fits, analysis.map.scree.set_index("dimensions")["random_mean"]
+    stresses = listed(f"{number(fit.stress1, 3)} in {count}-D" for count, fit in fits.items())
+    shuffled = listed(number(chance.get(count), 3) for count in fits)
+    corrected = f", corrected for {analysis.tests} analyses" if analysis.tests > 1 else ""
+    yield (
+        f"Stress-1 is {stresses}, against {shuffled} for the same ratings shuffled among the "
+        f"pairs (permutation test, {p_is(analysis.structure_p)}{corrected})."
+    )
+    if analysis.verdict != "structured" and len(analysis.observed) < 8:
+        yield "So few stimuli fit a map well whatever their ratings, which makes the test weak."
+
+
+def _order(analysis: Analysis) -> Iterator[str]:
+    order = analysis.order
+    if order.first_sound_p is not None and order.first_sound_p < _ORDER_SIGNIFICANCE:
+        yield (
+            f"Ratings depended on which sound came first ({p_is(order.first_sound_p)}). "
+            "The map averages the two orders."
+        )
+    if order.drift and order.drift_p is not None and order.drift_p < _ORDER_SIGNIFICANCE:
+        yield (
+            f"Pairs were rated {number(abs(order.drift))} points "
+            f"{'less' if order.drift > 0 else 'more'} alike at the end of a run than at its "
+            f"start ({p_is(order.drift_p)})."
+        )
+
+
+def _acoustics(acoustics: Acoustics) -> Iterator[str]:
+    if acoustics.claimed_correlations.empty:
+        yield "No acoustic feature correlates with a dimension once the many tests are allowed for."
+        return
+    for dimension in sorted(acoustics.correlations["dimension"].unique()):
+        rows = acoustics.claimed_correlations.query(f"dimension == {dimension}").head(3)
+        named = listed(
+            f"{FEATURE_LABELS[row.feature]} (r = {number(row.r)}, {p_is(row.q, 'q')})"
+            for row in rows.itertuples()
+        )
+        yield f"Dimension {dimension} goes with {named or 'no feature, once many are tested'}."
+    if not acoustics.claimed_arrows.empty:
+        best = acoustics.claimed_arrows.head(4).itertuples()
+        named = listed(f"{FEATURE_LABELS[row.feature]} (R = {number(row.r)})" for row in best)
+        yield f"However the map is turned, it accounts best for {named}."
+    if acoustics.regression:
+        shares = listed(
+            f"{max(r2, 0):.0%} of dimension {n}" for n, r2 in enumerate(acoustics.regression.r2, 1)
+        )
+        yield f"For stimuli held out of the fit, the features together predict {shares}."
+
+
+def _tags(link: TagLink) -> str:
+    test = f"Mantel r = {number(link.test.r)}, {p_is(link.test.p)}"
+    if link.claimed:
+        return f"Clusters that lie further apart in tag space were heard as less alike ({test})."
+    return f"Distances in tag space are not shown to predict what was heard ({test})."
+
+
+def _groups(contents: Contents) -> Iterator[str]:
+    if not contents.groups:
+        return
+    doubtful = [str(g.group) for g in contents.groups if g.analysis.verdict != "structured"]
+    total = len(contents.groups)
+    yield (
+        f"By {contents.by} there {'is' if total == 1 else 'are'} {counted(total, 'group')}, "
+        f"analysed below, of which {total - len(doubtful)} can be trusted as a map."
+        + (f" These cannot: {listed(doubtful)}." if doubtful else "")
+    )
+    for row in contents.comparisons[contents.comparisons["p"] <= SIGNIFICANCE].itertuples():
+        yield (
+            f"The groups {row.first} and {row.second} agree less than random groups of the same "
+            f"listeners would (r = {number(row.r)}, {p_is(row.p)})."
+        )
+
+
+def _listeners(contents: Contents) -> Iterator[str]:
+    left_out, table = contents.whole.analysis.ratings.left_out, contents.listeners
+    flagged = [name for name in table["participant"][table["flagged"]] if name not in left_out]
+    if flagged:
+        yield f"Flagged by the checks on listeners, but still counted: {listed(flagged)}."
+    if left_out:
+        yield f"Left out, for the reasons listed under Listeners: {listed(left_out)}."
