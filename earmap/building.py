@@ -1,8 +1,10 @@
 """Building stimuli for a study that may already have listeners."""
 
 from collections.abc import Mapping
+from functools import partial
 
-from earmap_core.study import AnyPath, StudyLike
+from earmap_core.stimulus_set import StimulusSet
+from earmap_core.study import AnyPath, Study, StudyLike, open_study
 from stimuli_builder import build as builder
 
 
@@ -27,6 +29,7 @@ def build(
     The same inputs and seed give the same bytes for any number of `workers`. The earlier set is
     replaced whole or not at all, and never by other sounds once real listeners have rated it.
     """
+    study = open_study(study)
     return builder.build(
         source,
         study=study,
@@ -36,4 +39,13 @@ def build(
         pairs=pairs,
         workers=workers,
         columns=columns,
+        check=partial(_refuse_if_rated_otherwise, study),
     )
+
+
+def _refuse_if_rated_otherwise(study: Study, stimuli: StimulusSet) -> None:
+    # Loading the database's libraries takes longer than many a build.
+    if study.database_file.exists() or study.settings.server.database_url:
+        from experiment.database import guard_rebuild
+
+        guard_rebuild(study, stimuli)

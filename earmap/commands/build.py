@@ -55,7 +55,7 @@ def _say_levels(result: "BuildResult") -> None:
 def _say_summary(result: "BuildResult") -> None:
     stimuli = result.manifest.stimuli
     count, levels = len(stimuli), [each.loudness_lufs for each in stimuli]
-    level = " to ".join(dict.fromkeys([f"{min(levels):.1f}", f"{max(levels):.1f}"]))
+    level = " to ".join(dict.fromkeys([f"{min(levels):.2f}", f"{max(levels):.2f}"]))
     pairs = f"{count * (count - 1):,} pair files"
     if not result.manifest.pair_files:
         pairs = "no pair files (the experiment needs none; --pairs writes them)"

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from earmap_core.arrays import Floats
 
-_BLOCK_S = 0.4
+_BLOCK_S, _STEPS_PER_S = 0.4, 10
 # Below this, the meter's absolute gate at -70 LUFS would begin to drop the sound itself.
-_QUIET_RMS_DB = -50.0
+_QUIET_LUFS = -55.0
+_MOST_ALLOWANCE_LU = 0.09
 _OVERSAMPLING, _HALF_TAPS = 16, 32
 # Meters interpolate differently, and rounding to whole samples adds a trace.
 _PEAK_MARGIN_DB = 0.05
@@ -32,15 +34,43 @@ def amplified(samples: Floats, gain_db: float) -> Floats:
 
 def loudness_lufs(samples: Floats, rate: int) -> float:
     """Integrated loudness. A sound under 400 ms is measured as one block of its own length."""
+    # A hair under the length, since the meter compares the two in floating point.
+    whole_s = len(samples) / rate * (1 - 1e-12)
+    ungated = _metered(samples, rate, lift_db=120, block_s=whole_s)
+    if whole_s < _BLOCK_S:
+        return ungated
+    # The standard drops a last block that is incomplete, where pyloudnorm may pad it with zeros.
+    steps = len(samples) * _STEPS_PER_S // rate
+    complete = samples[: ceil(steps * rate / _STEPS_PER_S)]
+    gated = _metered(complete, rate, lift_db=-23 - ungated if ungated < _QUIET_LUFS else 0)
+    return gated if np.isfinite(gated) else ungated
+
+
+def _metered(
+    samples: Floats,
+    rate: int,
+    *,
+    lift_db: float = 0,
+    block_s: float = _BLOCK_S,
+    filters: str = "DeMan",
+) -> float:
+    """The lift keeps a quiet sound above the meter's gate. DeMan's filters are the standard's."""
     from pyloudnorm import Meter
 
-    sound = samples.astype(float)
-    rms_db = 20 * np.log10(sound.std(axis=0).max())
-    lift_db = -23 - rms_db if rms_db < _QUIET_RMS_DB else 0.0
-    # A hair under the length, since the meter compares the two in floating point.
-    block_s = min(_BLOCK_S, len(sound) / rate * (1 - 1e-12))
-    meter = Meter(rate, block_size=block_s)
-    return float(meter.integrated_loudness(amplified(sound, lift_db)) - lift_db)
+    lifted = amplified(samples.astype(float), lift_db)
+    return float(Meter(rate, filters, block_s).integrated_loudness(lifted) - lift_db)
+
+
+def _allowance_lu(samples: Floats, rate: int, lufs: float) -> float:
+    """Half of what pyloudnorm, with its defaults, reads below the standard.
+
+    People check stimuli with either meter, and at 1750 ms the two are up to 0.2 LU apart.
+    Aiming between them keeps a stimulus within 0.1 LU of the target on both.
+    """
+    if len(samples) <= _BLOCK_S * rate:
+        return 0.0
+    usual = _metered(samples, rate, lift_db=-23 - lufs, filters="K-weighting")
+    return min(max(lufs - usual, 0) / 2, _MOST_ALLOWANCE_LU)
 
 
 def true_peak_dbtp(samples: Floats) -> float:
@@ -63,20 +93,22 @@ def level_set(
 ) -> list[Level]:
     """Gains that bring all sounds to the target, or equally below it if one peaks too high."""
     peaks = np.array([true_peak_dbtp(sound) for sound in sounds])
+    now = np.array([loudness_lufs(sound, rate) for sound in sounds])
+    aims = target_lufs + np.array(
+        [_allowance_lu(s, rate, lufs) for s, lufs in zip(sounds, now, strict=True)]
+    )
     gains = np.zeros(len(sounds))
-    # The meter's gate is fixed, so a sound with quiet parts is measured again at its new level.
-    for _ in range(4):
+    for _ in range(5):
+        change = aims - now
+        change -= max((peaks + gains + change).max() - max_peak_dbtp + _PEAK_MARGIN_DB, 0)
+        if np.abs(change).max() < 0.005:
+            break
+        gains += change
+        # The meter's gate is fixed, so a sound with quiet parts reads differently at a new level.
         now = np.array(
             [loudness_lufs(amplified(*each), rate) for each in zip(sounds, gains, strict=True)]
         )
-        change = target_lufs - now
-        change -= max((peaks + gains + change).max() - max_peak_dbtp + _PEAK_MARGIN_DB, 0)
-        gains += change
-        if np.abs(change).max() < 0.005:
-            break
-    return [
-        Level(*map(float, each)) for each in zip(gains, now + change, peaks + gains, strict=True)
-    ]
+    return [Level(*map(float, each)) for each in zip(gains, now, peaks + gains, strict=True)]
 
 
 def keep_levels(sounds: Sequence[Floats], rate: int, max_peak_dbtp: float) -> list[Level]:

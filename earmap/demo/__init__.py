@@ -1,0 +1,1 @@
+"""A whole study on synthesised songs and simulated listeners."""
