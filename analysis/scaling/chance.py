@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # The data and their shuffles stop by the same rule, so an early stop favours neither.
-_TOLERANCE = 1e-5
+_TOLERANCE = 1e-4
 _SCREE_SHUFFLES = 19
 
 
@@ -91,7 +91,7 @@ def scree(
     size = len(given.values)
     check_options(size, 1, level)
     known = {fit.coordinates.shape[1]: fit.stress1 for fit in fits}
-    starts = affordable(size, most=4, least=1, full_up_to=60)
+    starts = affordable(size, most=3, least=1, full_up_to=60)
     rng = np.random.default_rng(seed)
     rows = []
     for dimensions in range(1, min(check_count("most_dimensions", most_dimensions), size - 1) + 1):

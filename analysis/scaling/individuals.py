@@ -16,7 +16,7 @@ from analysis.scaling.inputs import check_count, check_options
 from analysis.scaling.listeners import ListenerPairs, RatingsLike, listener_pairs
 from analysis.scaling.mds import axis_table
 from analysis.scaling.starts import affordable, best_map
-from analysis.scaling.stress import FINE, batches
+from analysis.scaling.stress import batches, fine
 from earmap_core.arrays import Booleans, Floats
 from earmap_core.progress import track
 
@@ -86,7 +86,7 @@ def indscal(
     points, values = stress.start_from(principal_axes(common) @ turns), np.empty(starts)
     for rows in track(batches(starts, stress.weights.size * dimensions), "Fitting INDSCAL"):
         points[rows], values[rows] = minimise(stress, points[rows], _ROUGH)
-    best, value = minimise(stress, points[[values.argmin()]], FINE)
+    best, value = minimise(stress, points[[values.argmin()]], fine(size))
 
     maps, stretches = stress.unpack(best)
     heard = stress.shares > 0

@@ -114,7 +114,7 @@ def smacof(
     size = len(given.values)
     check_options(size, dimensions, level, ties)
     if starts is None:
-        starts = affordable(size, most=200, least=10, full_up_to=30)
+        starts = affordable(size, most=40, least=10, full_up_to=60)
     targets = given.targets(level, ties)
     rng = np.random.default_rng(seed)
     coordinates = principal_axes(best_map(targets, dimensions, check_count("starts", starts), rng))

@@ -2,9 +2,12 @@
 
 import numpy as np
 
-from analysis.scaling.stress import FINE, ROUGH, Targets, batches, descend
+from analysis.scaling.stress import ROUGH, Targets, batches, descend, fine
 from earmap_core.arrays import Floats
 
+_KEPT = 3
+_MOST_ROUNDS = 40
+_SAME_STRESS = 1e-5
 _SPARE_AXES = 5
 _POWER_STEPS = 4
 
@@ -15,17 +18,54 @@ def affordable(size: int, *, most: int, least: int, full_up_to: int) -> int:
 
 
 def best_map(targets: Targets, dimensions: int, starts: int, rng: np.random.Generator) -> Floats:
-    """The best map [n, dimension] from the classical start and `starts - 1` random ones."""
+    """The best map [n, dimension] from the classical start and `starts - 1` random ones.
+
+    Most local minima differ from the best map by a few stimuli that are stuck on the wrong side
+    of others. So the best few maps are then shaken and refitted, for as long as that helps.
+    """
     maps = classical_maps(targets, dimensions)
     if starts > 1:
-        size = maps.shape[1]
-        maps = np.concatenate([maps, rng.normal(size=(starts - 1, size, dimensions))])
-        stresses = np.empty(starts)
-        for rows in batches(starts, size**2):
-            maps[rows], stresses[rows] = descend(targets, maps[rows], ROUGH)
-        maps = maps[[stresses.argmin()]]
-    best: Floats = descend(targets, maps, FINE)[0][0]
+        random = rng.normal(size=(starts - 1, *maps.shape[1:]))
+        maps = _search(targets, np.concatenate([maps, random]), rng)
+    best: Floats = descend(targets, maps[:1], fine(maps.shape[1]))[0][0]
     return best
+
+
+def _search(targets: Targets, starts: Floats, rng: np.random.Generator) -> Floats:
+    maps, stresses = _descend_all(targets, starts)
+    # A minimum that many starts reach is seldom beaten. On a line, minima are countless.
+    agreed = np.mean(stresses < stresses.min() + _SAME_STRESS) > 0.1
+    patience = 15 if starts.shape[2] == 1 else 1 if agreed else 4
+    maps, stresses = _best_few(maps, stresses)
+    fruitless = 0
+    for _ in range(_MOST_ROUNDS):
+        shaken, reached = _descend_all(targets, _shaken(maps, len(starts), rng))
+        fruitless = 0 if reached.min() < stresses[0] - _SAME_STRESS else fruitless + 1
+        maps, stresses = _best_few(np.vstack([maps, shaken]), np.hstack([stresses, reached]))
+        if fruitless == patience:
+            break
+    return maps
+
+
+def _descend_all(targets: Targets, maps: Floats) -> tuple[Floats, Floats]:
+    runs = [descend(targets, maps[rows], ROUGH) for rows in batches(len(maps), maps.shape[1] ** 2)]
+    return np.vstack([run[0] for run in runs]), np.hstack([run[1] for run in runs])
+
+
+def _best_few(maps: Floats, stresses: Floats) -> tuple[Floats, Floats]:
+    """The lowest minima, best first, each only once."""
+    order = stresses.argsort(kind="stable")
+    kept = order[np.diff(stresses[order], prepend=-1) > _SAME_STRESS][:_KEPT]
+    return maps[kept], stresses[kept]
+
+
+def _shaken(maps: Floats, count: int, rng: np.random.Generator) -> Floats:
+    """Copies of the maps with a few stimuli moved anywhere and the others nudged."""
+    copies = maps[np.arange(count) % len(maps)]
+    size = copies.shape[1]
+    anywhere = rng.normal(scale=copies.std(), size=copies.shape)
+    moved = rng.random((count, size, 1)) < np.geomspace(1 / size, 0.5, count)[:, None, None]
+    return np.where(moved, anywhere, copies + 0.1 * anywhere)
 
 
 def classical_maps(targets: Targets, dimensions: int) -> Floats:

@@ -16,8 +16,8 @@ from analysis.scaling.disparities import Level, Ties, fit_disparities, unit_leng
 from earmap_core.arrays import Booleans, Floats, Integers
 
 ROUGH = 1e-6
-FINE = 1e-9
 _CELLS_AT_ONCE = 100_000
+_STRIP = 72
 
 
 @dataclass(frozen=True)
@@ -66,13 +66,21 @@ class Targets:
 
     def pull(self, maps: Floats) -> Floats:
         """B(X)X, the heart of the Guttman transform."""
-        ratios = _quick_distances(maps)
+        left, right = _square_distance_factors(maps)
         weighted = self.weighted
         if self.level != "ratio":
-            weighted = self.weights * self.disparities(ratios)
-        np.divide(weighted, ratios, out=ratios)
-        sums = ratios @ np.concatenate([maps, np.ones_like(maps[..., :1])], axis=-1)
-        return 2 * (sums[..., -1:] * maps - sums[..., :-1])
+            weighted = self.weights * self.disparities(np.sqrt(left @ right))
+        padded = left[..., 1:]  # A column of ones, then the coordinates.
+        sums = np.zeros(padded.shape)
+        # Strips of the upper triangle halve the work on a large matrix and stay in the cache.
+        for top in range(0, maps.shape[1], _STRIP):
+            rows, below = slice(top, top + _STRIP), slice(top + _STRIP, None)
+            ratios = left[:, rows] @ right[..., top:]
+            np.divide(weighted[:, rows, top:], np.sqrt(ratios, out=ratios), out=ratios)
+            sums[:, rows] += ratios @ padded[:, top:]
+            if ratios.shape[2] > _STRIP:
+                sums[:, below] += ratios[..., _STRIP:].mT @ padded[:, rows]
+        return 2 * (sums[..., :1] * maps - sums[..., 1:])
 
     def laplacian(self) -> Floats:
         """V, for which tr(X'VX) is the weighted sum of squared distances."""
@@ -113,6 +121,11 @@ def descend(targets: Targets, starts: Floats, tolerance: float) -> tuple[Floats,
     return stress.maps(points), np.sqrt(np.maximum(values, 0))
 
 
+def fine(size: int) -> float:
+    """The tolerance for a final map. In a large one, the last steps move only single stimuli."""
+    return float(np.clip(1e-9 * (size / 20) ** 2, 1e-9, 2e-7))
+
+
 def batches(problems: int, cells: int) -> list[slice]:
     """Split problems of `cells` numbers each into runs that fit the processor's cache."""
     each = max(1, _CELLS_AT_ONCE // cells)
@@ -128,15 +141,15 @@ def distances_in(maps: Floats) -> Floats:
     return np.sqrt(squares, out=squares)
 
 
-def _quick_distances(maps: Floats) -> Floats:
-    """Distances by one matrix product, kept just above zero so that they can divide."""
+def _square_distance_factors(maps: Floats) -> tuple[Floats, Floats]:
+    """Two matrices whose product is the squared distances, kept above zero so they can divide."""
     problems, size, dimensions = maps.shape
-    left, right = np.ones((2, problems, dimensions + 2, size))
+    left, right = np.empty((2, problems, dimensions + 2, size))
     left[:, 2:] = maps.mT
-    right[:, 2:] = -2 * left[:, 2:]
+    np.multiply(left[:, 2:], -2, out=right[:, 2:])
     left[:, 0] = right[:, 1] = np.square(left[:, 2:]).sum(axis=1) * (1 + 1e-14) + 1e-18
-    squares = left.mT @ right
-    return np.sqrt(squares, out=squares)
+    left[:, 1] = right[:, 0] = 1
+    return left.mT, right
 
 
 def _inverse_root(targets: Targets) -> Floats:
