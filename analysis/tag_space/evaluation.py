@@ -65,11 +65,8 @@ def evaluate(tagged: TaggedWords, settings: SpaceSettings) -> Evaluation:
         with threadpool_limits(1), ThreadPoolExecutor(min(cpu_count(), _MOST_WORKERS)) as workers:
             scores = retrieval_scores(lsa, labels, settings.evaluated_ranks, workers)
         tables.append(scores.assign(weighting=weighting))
-        if lsa.rank < highest:
-            notes.append(
-                f"With the weighting '{weighting}' the corpus has only {lsa.rank} dimensions, "
-                "so higher ranks are left out."
-            )
+    if short := [f"{lsa.rank} ({name})" for name, lsa in spaces.items() if lsa.rank < highest]:
+        notes.append(f"Ranks above the corpus's own are left out. It has {', '.join(short)}.")
     retrieval = pd.concat(tables).sort_values("label", ascending=False, kind="stable")
     retrieval = retrieval[["label", "weighting", "rank", *MEASURES]].reset_index(drop=True)
     chosen = spaces[settings.weighting].cut_to(settings.rank)
@@ -91,6 +88,6 @@ def _corpus_notes(tagged: TaggedWords, described: pd.DataFrame) -> list[str]:
         notes.append(f"Tracks with no tag are left out: {corpus.untagged_count:,}.")
     if wordless := int(((tagged.applied @ tagged.in_tags.sum(axis=1)) == 0).sum()):
         notes.append(
-            f"Tracks whose tags are all stop words or signs count as like no other: {wordless:,}."
+            f"Tracks with only stop words or signs for tags: {wordless:,}. They resemble no track."
         )
     return notes

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from analysis.plotting import INK, MUTED, PALETTE, new_figure, place_labels
+from analysis.plotting import INK, PALETTE, new_figure, place_labels
 from analysis.tag_space.mood_plane import MoodPlane
 
 
@@ -15,7 +15,7 @@ def retrieval_figure(retrieval: pd.DataFrame, labels: pd.DataFrame) -> Figure:
     for panel, (kind, rows) in enumerate(retrieval.groupby("label", sort=False), start=1):
         axes = figure.add_subplot(1, len(labels), panel)
         _draw_retrieval(axes, rows)
-        axes.axhline(labels.loc[kind, "baseline"], color=MUTED, lw=0.8, ls=":", label="baseline")
+        axes.axhline(labels.loc[kind, "baseline"], color=INK, lw=1.1, ls=":", label="baseline")
         axes.set_title(f"By {kind}", fontsize=10)
         axes.set_ylim(0, min(1.03, 1.12 * rows["mean_ap"].max()))
     entries = figure.axes[0].get_legend_handles_labels()
@@ -44,7 +44,7 @@ def _draw_retrieval(axes: Axes, rows: pd.DataFrame) -> None:
 
 
 def mood_figure(plane: MoodPlane) -> Figure:
-    """Mood words and tracks in one plane. A dot's area grows with the tracks that lie there."""
+    """Mood words and tracks in one plane. A larger dot holds more tracks."""
     figure = new_figure(6, 5)
     axes = figure.add_subplot()
     places = plane.tracks.value_counts(["dim1", "dim2"]).reset_index()

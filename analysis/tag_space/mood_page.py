@@ -34,7 +34,6 @@ def write_mood_page(
         "analysis",
         "moods.html",
         title=study.settings.title,
-        settings=study.settings.space,
         moods=moods,
         corpus=corpus,
         grid=_grid(moods.emotion_map),

@@ -25,8 +25,8 @@ class MoodPlane:
     Attributes:
         words: word, tracks, dim1, dim2, nearest_tracks (those nearer to it than to any other
             word), nearest_tagged (those of them that have it) and ap (NaN if that is none).
-        tracks: track_id, artist, title, dim1, dim2, nearest_word and moods (its mood words, with
-            spaces between), for the tracks that have a mood word. Indexed by place in the corpus.
+        tracks: track_id, artist, title, dim1, dim2, nearest_word and moods (its mood words,
+            strongest first), for the tracks that have one. Indexed by place in the corpus.
         inertia_shares: The part of the table's inertia that each of the two dimensions shows.
     """
 
@@ -52,14 +52,15 @@ def mood_plane(tagged: TaggedWords, moods: Sequence[str], weighting: MoodWeighti
         side.reindex(columns=_AXES, fill_value=0.0).round(9) + 0.0
         for side in (result.rows, result.columns)
     )
-    has_word = table.loc[tracks.index].to_numpy() > 0
+    amounts = table.loc[tracks.index].to_numpy()
+    has_word = amounts > 0
     nearest, scores = _score_words(tracks.to_numpy(), words.to_numpy(), has_word)
     words = words.rename_axis("word").reset_index().join(scores)
     words.insert(1, "tracks", has_word.sum(axis=0))
     names = words["word"].to_numpy(object)
-    tracks = tracks.assign(
-        nearest_word=names[nearest], moods=[" ".join(names[on]) for on in has_word]
-    )
+    strongest_first = [np.argsort(-row, kind="stable")[: np.count_nonzero(row)] for row in amounts]
+    tracks["nearest_word"] = names[nearest]
+    tracks["moods"] = [" ".join(names[order]) for order in strongest_first]
     details = tagged.corpus.tracks[["track_id", "artist", "title"]]
     first, second, *_ = [*map(float, result.inertia_shares), 0.0]
     return MoodPlane(

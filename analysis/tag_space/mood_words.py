@@ -39,16 +39,21 @@ def common_words(words: Iterable[str], track_counts: pd.Series, needed: int) -> 
     return [word for word in dict.fromkeys(words) if track_counts.get(word, 0) >= needed]
 
 
+def far_rarer(track_counts: pd.Series) -> list[str]:
+    """Words on under a tenth of the usual number of tracks, which may take over an axis."""
+    return list(track_counts.index[track_counts < track_counts.median() / 10])
+
+
 def choose_moods(
     listed: Sequence[str], track_counts: pd.Series, needed: int, *, may_replace: bool
 ) -> tuple[list[str], list[str]]:
     """The listed words that are on `needed` tracks, or stand-ins if too few are; and notes."""
     moods = common_words(listed, track_counts, needed)
     if may_replace and len(moods) < _FEWEST_MOODS:
-        wider = common_words([*listed, *FURTHER_MOODS], track_counts, needed)
-        if set(wider) - set(moods):
-            wider = sorted(track_counts[wider].nlargest(_MOST_STAND_INS).index)
-            return wider, [
+        wider = track_counts[common_words([*listed, *FURTHER_MOODS], track_counts, needed)]
+        stand_ins = wider.drop(far_rarer(wider)).nlargest(_MOST_STAND_INS).index
+        if len(stand_ins) > len(moods):
+            return sorted(stand_ins), [
                 f"Too few of the paper's mood words are on {needed} tracks or more, so the "
                 "corpus's commonest mood words are used. Choose your own with --moods."
             ]
@@ -59,5 +64,10 @@ def choose_moods(
         notes.append(
             f"Mood words on fewer than {needed} tracks are left out, since rare words take over "
             f"the plane: {name_some(rare, 15)}. --min-tracks 1 keeps them."
+        )
+    if outliers := far_rarer(track_counts[moods]):
+        notes.append(
+            f"Far rarer than the other mood words: {name_some(outliers, 15)}. If the rest are "
+            "squeezed together in the plane, leave these out."
         )
     return moods, notes

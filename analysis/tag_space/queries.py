@@ -26,7 +26,12 @@ def nearest_tracks(space: TagSpace, track: str, *, top: int | None = 10) -> pd.D
     positive similarity are never listed; `top=None` lists all the others.
     """
     position = _find_track(space.tagged, track)
-    cosines = _track_cosines(space, space.lsa.weights[[position]], f"The track '{track}'")
+    row, vector = space.lsa.weights[[position]], space.lsa.track_vectors[position]
+    if row.nnz == 0:
+        raise EarmapError(f"The track '{track}' has no word that tells it from other tracks.")
+    if not (space.is_full or inverse_lengths(vector[None], row_lengths(row))[0]):
+        raise _outside(space, f"The track '{track}'")
+    cosines = _track_cosines(space, row, vector)
     found = space.tagged.corpus.tracks[_DETAILS].assign(similarity=cosines).drop(position)
     return _best(found[found["similarity"] > 0], ["similarity"], top)
 
@@ -40,7 +45,8 @@ def tracks_for_words(space: TagSpace, words: str, *, top: int | None = 10) -> pd
     positions = _find_words(space, words)
     weights = np.zeros((1, len(space.tagged.words)))
     weights[0, positions] = inverse_frequencies(space.tagged)[positions]
-    cosines = _track_cosines(space, sparse.csr_array(weights), f"'{words}'")
+    vector = space.lsa.directions_of(space.lsa.weights[:, positions]).sum(axis=0)
+    cosines = _track_cosines(space, sparse.csr_array(weights), vector)
     tracks = space.tagged.corpus.tracks[_DETAILS]
     found = tracks.assign(similarity=cosines, matches=_matches(space.tagged, positions))
     # A track that has the words only in a tag such as "no guitar" is the opposite of an answer.
@@ -79,21 +85,14 @@ def nearest_words(space: TagSpace, word: str, *, top: int | None = 10) -> pd.Dat
     return _best(found[found["similarity"] > 0], ["similarity"], top)
 
 
-def _track_cosines(space: TagSpace, query: sparse.csr_array, name: str) -> Floats:
-    """Between a row of word weights and every track."""
+def _track_cosines(space: TagSpace, row: sparse.csr_array, vector: Floats) -> Floats:
+    """Of every track with a query, given both as a row of word weights and as a reduced vector."""
     lsa, full_lengths = space.lsa, row_lengths(space.lsa.weights)
-    products = (lsa.weights @ query.T).toarray()[:, 0]
-    if not products.any():
-        raise EarmapError(f"{name} has no word that tells one track from another.")
     if space.is_full:
-        lengths = np.where(full_lengths > 0, full_lengths, 1) * row_lengths(query)
-        return _rounded(products / lengths)
-    vector = products @ lsa.track_vectors / lsa.singular_values**2  # qV, since V = X'U / S
-    scale = inverse_lengths(vector[None], row_lengths(query))
-    if scale[0] == 0:
-        raise _outside(space, name)
-    scales = inverse_lengths(lsa.track_vectors, full_lengths)
-    return _rounded(lsa.track_vectors @ vector * scales * scale)
+        lengths = np.where(full_lengths > 0, full_lengths, 1) * row_lengths(row)
+        return _rounded((lsa.weights @ row.T).toarray()[:, 0] / lengths)
+    scales = inverse_lengths(lsa.track_vectors, full_lengths) / (np.linalg.norm(vector) or 1)
+    return _rounded(lsa.track_vectors @ vector * scales)
 
 
 def _matches(tagged: TaggedWords, positions: Integers) -> Integers:

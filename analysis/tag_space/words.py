@@ -97,9 +97,10 @@ _SPACE_BETWEEN_WORDS = _SpaceBetweenWords({ord("\N{ZERO WIDTH SPACE}"): " "})
 def _english_stop_words() -> frozenset[str]:
     """scikit-learn's list. Its file is run alone, since the import takes longer than a query."""
     package = find_spec("sklearn")
-    file = Path(package and package.origin or "").parent / "feature_extraction" / "_stop_words.py"
-    if file.is_absolute() and file.is_file():
-        return frozenset(runpy.run_path(str(file))["ENGLISH_STOP_WORDS"])
+    if package and package.origin:
+        file = Path(package.origin).parent / "feature_extraction" / "_stop_words.py"
+        if file.is_file():
+            return frozenset(runpy.run_path(str(file))["ENGLISH_STOP_WORDS"])
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     return frozenset(ENGLISH_STOP_WORDS)

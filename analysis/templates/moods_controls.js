@@ -7,7 +7,10 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowD
 
 function listenToPointer(plane, { choose, hover }) {
   const { canvas } = plane;
-  const pixelOf = (event) => ({ left: event.offsetX, top: event.offsetY });
+  const pixelOf = (event) => {
+    const box = canvas.getBoundingClientRect();
+    return { left: event.clientX - box.left, top: event.clientY - box.top };
+  };
   const gap = (a, b) => Math.hypot(a.left - b.left, a.top - b.top);
   const held = new Map();
   let isDragging = false;

@@ -53,7 +53,7 @@ class SpaceSettings(Section):
         description="The number of dimensions used for the emotion map and cluster distances.",
     )
     neighbour_min_tracks: int = Field(
-        default=5,
+        default=10,
         ge=1,
         description="Only words on at least this many tracks are offered as near another word.",
     )
@@ -64,7 +64,7 @@ class SpaceSettings(Section):
     min_tracks: int = Field(
         default=50,
         ge=1,
-        description="An emotion word or a default mood word must be on this many tracks to be mapped.",
+        description="Emotion words and the default mood words must be on this many tracks.",
     )
     min_share: float = Field(
         default=0.02,
