@@ -75,6 +75,7 @@ def _label(axes: Axes, point: Floats, label: str, size_pt: float, colour: str) -
         fontsize=size_pt,
         color=colour,
         in_layout=False,
+        annotation_clip=False,
     )
     make_plain(text)
     return text

@@ -33,7 +33,7 @@ _SETTINGS = {
     "axes.spines.top": False,
     "axes.axisbelow": True,
     "grid.color": RULE,
-    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
+    "pdf.fonttype": 42,
     "svg.fonttype": "none",
     "svg.hashsalt": "earmap",
 }
@@ -74,6 +74,12 @@ def lay_out(figure: Figure) -> None:
         engine.execute(figure)
     for axes in figure.axes:
         axes.apply_aspect()
+        legend = axes.get_legend()
+        # A legend at "best" would search for its place anew several times in every drawing.
+        if legend and getattr(legend, "_loc", None) == 0:
+            left, bottom = axes.transAxes.inverted().transform(legend.get_window_extent().p0)
+            legend.set_bbox_to_anchor(None)
+            legend.set_loc((left, bottom))
 
 
 def make_plain(text: Text) -> None:
