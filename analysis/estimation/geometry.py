@@ -13,8 +13,8 @@ from earmap_core.arrays import Floats, Integers
 _LEAPFROG_STEPS = 12
 _WANTED_ACCEPTANCE = 0.75
 # Added to squared distances, so that the slope stays finite where two points meet.
-_SOFTENING = 0.02
-_BEND_LOG_SD = 0.7
+_SOFTENING = 0.01
+_USUAL_BEND, _BEND_LOG_SD = 0.7, 0.2
 _MOST_BEND = 4.0
 
 
@@ -73,7 +73,8 @@ class Geometry:
             mean = _sum(weight * curve) / total
             precision = _sum(weight * (curve - mean) ** 2) + 0.1
             gain = _sum(weight * (curve - mean) * (target - mean_target)) / precision
-            odds = gain**2 * precision - np.log(precision) - (np.log(bend) / _BEND_LOG_SD) ** 2
+            unusual = np.log(bend / _USUAL_BEND) / _BEND_LOG_SD
+            odds = gain**2 * precision - np.log(precision) - unusual**2
             return np.array([odds / 2, bend, mean, gain, precision])
 
         jump = rng.normal(size=total.shape) * 0.5 * rng.random(total.shape)

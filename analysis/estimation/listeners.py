@@ -6,6 +6,7 @@ Arrays have the chains first. The priors draw a listener with few ratings toward
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import gammaln
 
 from analysis.estimation.observations import Observations
 from earmap_core.arrays import Floats
@@ -14,8 +15,9 @@ from earmap_core.arrays import Floats
 _OFFSET_SD = 0.4
 _RANGE_SD = 0.25
 _LEAST_VARIANCE = 1e-4
-# How many ratings the panel's typical noise is worth against a listener's own.
-_NOISE_PRIOR_RATINGS = 6
+_SPREAD_PRIOR_RATINGS = 6
+# How many ratings the panel's typical noise may be worth against a listener's own.
+_NOISE_PRIOR_RATINGS = np.array([2.0, 4, 8, 16, 32, 64])
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,7 @@ class Panel:
         self.total = shown @ seen.values.T
         self.squares = shown @ seen.squares.T
         own = self.squares - self.total**2 / np.maximum(self.count, 1)
-        self.spread = (own + _NOISE_PRIOR_RATINGS) / (self.count + _NOISE_PRIOR_RATINGS)
+        self.spread = (own + _SPREAD_PRIOR_RATINGS) / (self.count + _SPREAD_PRIOR_RATINGS)
 
     def first_guess(self) -> Listeners:
         offset = self.total / (self.count + _OFFSET_SD**-2)
@@ -72,9 +74,18 @@ class Panel:
             + offset * (offset * self.count - 2 * self.total)
             + slope * (slope * squares - 2 * products + 2 * offset * sums)
         )
+        return Listeners(offset, slope, self._draw_variance(np.maximum(errors, 0), rng))
+
+    def _draw_variance(self, errors: Floats, rng: np.random.Generator) -> Floats:
+        """Listeners are drawn together as far as their squared errors look alike."""
         # Someone who uses more of the scale is expected to scatter more on it.
         typical = (errors / self.spread).sum(axis=1, keepdims=True) + 0.35
-        typical /= self.count.sum(axis=1, keepdims=True) + 1
-        errors += _NOISE_PRIOR_RATINGS * typical * self.spread
-        variance = errors / rng.chisquare(self.count + _NOISE_PRIOR_RATINGS)
-        return Listeners(offset, slope, np.maximum(variance, _LEAST_VARIANCE))
+        typical = typical * self.spread / (self.count.sum(axis=1, keepdims=True) + 1)
+        worth = _NOISE_PRIOR_RATINGS[:, None, None]
+        odds = gammaln((worth + self.count) / 2) - gammaln(worth / 2)
+        odds += worth / 2 * np.log(worth * typical)
+        odds -= (worth + self.count) / 2 * np.log(worth * typical + errors)
+        odds = odds.sum(axis=2) + rng.gumbel(size=odds.shape[:2])
+        worth = _NOISE_PRIOR_RATINGS[odds.argmax(axis=0), None]
+        variance = (errors + worth * typical) / rng.chisquare(self.count + worth)
+        return np.asarray(np.maximum(variance, _LEAST_VARIANCE))

@@ -18,6 +18,8 @@ from earmap_core.progress import track
 
 _FOLDS = 6
 _WARM_UP, _VALIDATION, _SETTLING, _DRAWS = 30, 25, 5, 50
+# Successive draws are alike, so a short run understates how unsure its average is.
+_FEW_DRAWS = 1.5
 # Own parts follow Student's t, since a few pairs are far more alike than any map allows.
 _TAIL_DF = 4
 _OWN_SCALES = np.geomspace(0.02, 1, 20)
@@ -123,10 +125,10 @@ def _cross_validate(chains: Chains) -> Floats:
             predicted.add(np.sum(smooth * hidden, axis=0, keepdims=True))
             value.add(np.sum(evidence.value * hidden, axis=0, keepdims=True))
             precision.add(evidence.precision.sum(axis=0, keepdims=True))
-    weight = 1 / (1 / precision.mean + predicted.variance)
+    weight = 1 / (1 / precision.mean + _FEW_DRAWS * predicted.variance)
     misfit = weight * (value.mean - predicted.mean) ** 2
     odds = _scale_odds(misfit, weight * _TAIL_DF / (_TAIL_DF - 2))
-    chains.own_scale[:] = _OWN_SCALES[np.argmax(odds)]
+    chains.own_scale[:] = np.average(_OWN_SCALES, weights=np.exp(odds - odds.max()))
     return predicted.mean
 
 
