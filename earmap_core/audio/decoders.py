@@ -13,6 +13,12 @@ from earmap_core.audio.quiet import quiet_decoders
 
 # After a seek, a lossy decoder gives wrong samples until its state has filled up again.
 RUN_UP_S = 0.5
+_RUN_UP_S_OF = {
+    "MPEG_LAYER_III": RUN_UP_S,
+    "MPEG_LAYER_II": RUN_UP_S,
+    "OPUS": RUN_UP_S,
+    "VORBIS": 0.15,
+}
 
 
 class Decoder(Protocol):
@@ -45,8 +51,7 @@ class SndfileDecoder:
             self.read(max(self.frames - 1, 0), 1)  # Fails if the file was cut short.
 
     def read(self, start: int, count: int) -> Floats:
-        lossy = self._file.format in ("MP3", "OGG")
-        run_up = min(start, round(RUN_UP_S * self.rate)) if lossy else 0
+        run_up = min(start, round(_RUN_UP_S_OF.get(self._file.subtype, 0) * self.rate))
         try:
             self._file.seek(start - run_up)
             samples: Floats = self._file.read(run_up + count, dtype=np.float32, always_2d=True)

@@ -68,7 +68,12 @@ class AudioFile:
             except UndecodableError:
                 self._fall_back()
                 samples = self._read(start, count)
-            if not np.abs(samples).max(initial=0) < _LARGEST_SAMPLE:
+            if (
+                not -_LARGEST_SAMPLE
+                < samples.min(initial=0)
+                <= samples.max(initial=0)
+                < _LARGEST_SAMPLE
+            ):
                 raise UndecodableError("some of its samples are infinite or not numbers")
         return samples
 

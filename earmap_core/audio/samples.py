@@ -14,14 +14,16 @@ def to_mono(samples: Floats) -> Floats:
     """`[frames]` from `[frames, channels]`: their mean, in phase if they would cancel."""
     if samples.ndim == 1 or samples.shape[1] == 1:
         return samples.reshape(-1)
-    channels = np.ascontiguousarray(samples.T)
-    total: Floats = channels.sum(axis=0)
-    energies = np.square(channels).sum(axis=1)
+    count = samples.shape[1]
+    total: Floats = samples[:, 0] + samples[:, 1]
+    for channel in samples.T[2:]:
+        total += channel
     # Unrelated channels add up to the sum of their energies. Half of that means cancellation.
-    if np.square(total).sum() < energies.sum() / 2:
-        opposed = (channels * channels[energies.argmax()]).sum(axis=1) < 0
-        total = channels[~opposed].sum(axis=0) - channels[opposed].sum(axis=0)
-    return total / len(channels)
+    if np.vdot(total, total) < np.vdot(samples, samples) / 2:
+        products = samples.T @ samples
+        total = samples @ np.copysign(1, products[products.diagonal().argmax()])
+    total /= count
+    return total
 
 
 def resample(samples: Floats, from_rate: int, to_rate: int) -> Floats:

@@ -41,7 +41,7 @@ def draw_excerpt(
     sound = to_mono(file.read(origin + padding, len(samples) - padding))
     if len(sound):
         # An offset from zero would be amplified along with a quiet slice, and thump.
-        samples[padding : padding + len(sound)] = sound - sound.mean()
+        np.subtract(sound, sound.mean(), out=samples[padding : padding + len(sound)])
     return Excerpt(samples, rate, origin, range(start, start + length))
 
 

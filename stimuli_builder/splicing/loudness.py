@@ -34,16 +34,22 @@ def amplified(samples: Floats, gain_db: float) -> Floats:
 
 def loudness_lufs(samples: Floats, rate: int) -> float:
     """Integrated loudness. A sound under 400 ms is measured as one block of its own length."""
-    # A hair under the length, since the meter compares the two in floating point.
-    whole_s = len(samples) / rate * (1 - 1e-12)
-    ungated = _metered(samples, rate, lift_db=120, block_s=whole_s)
-    if whole_s < _BLOCK_S:
-        return ungated
-    # The standard drops a last block that is incomplete, where pyloudnorm may pad it with zeros.
     steps = len(samples) * _STEPS_PER_S // rate
+    if steps < _BLOCK_S * _STEPS_PER_S:
+        return _as_one_block(samples, rate)
+    # The standard drops a last block that is incomplete, where pyloudnorm may pad it with zeros.
     complete = samples[: ceil(steps * rate / _STEPS_PER_S)]
-    gated = _metered(complete, rate, lift_db=-23 - ungated if ungated < _QUIET_LUFS else 0)
+    gated = _metered(complete, rate)
+    if gated > _QUIET_LUFS:
+        return gated
+    ungated = _as_one_block(samples, rate)
+    gated = _metered(complete, rate, lift_db=-23 - ungated)
     return gated if np.isfinite(gated) else ungated
+
+
+def _as_one_block(samples: Floats, rate: int) -> float:
+    # A hair under the length, since the meter compares the two in floating point.
+    return _metered(samples, rate, lift_db=120, block_s=len(samples) / rate * (1 - 1e-12))
 
 
 def _metered(

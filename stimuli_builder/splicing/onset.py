@@ -22,9 +22,11 @@ _ENERGY_FLOOR = 10 ** (-22 / 10)
 def flux_peaks(samples: Floats, rate: int) -> Integers:
     """Sample positions at which the spectral flux peaks, strongest first. They are coarse."""
     hop = _hop(rate)
-    frames = sliding_window_view(samples, 2 * hop)[::hop] * _window(2 * hop)
-    parts = np.square(rfft(frames).view(samples.dtype))
-    power = np.add.reduceat(parts, 2 * _band_starts(hop, rate), axis=1)
+    frames = sliding_window_view(samples, 2 * hop)[::hop]
+    # In batches that stay in the processor's cache.
+    power = np.concatenate(
+        [_band_power(frames[at : at + 128], rate) for at in range(0, len(frames), 128)]
+    )
     # Two frames together weigh a click the same wherever it falls between them.
     level = np.sqrt(power[:-1] + power[1:])
     before, now, after = np.maximum(level[:-5], level[1:-4]), level[3:-2], level[5:]
@@ -39,6 +41,13 @@ def refine_onset(samples: Floats, rate: int, peak: int) -> int:
     """The sample at which the attack behind a flux peak begins. Needs 120 ms before the peak."""
     start, stop = peak - round(EARLIEST_S * rate), peak + round(LATEST_S * rate)
     return start + _start_of_rise(np.square(_new_sound(samples, rate, start, stop)), rate)
+
+
+def _band_power(frames: Floats, rate: int) -> Floats:
+    size = frames.shape[1]
+    # With the default norm, NumPy goes through double precision and takes ten times as long.
+    parts = rfft(frames * _window(size), norm="forward").view(frames.dtype)
+    return np.add.reduceat(np.square(parts, out=parts), 2 * _band_starts(size, rate), axis=1)
 
 
 def _new_sound(samples: Floats, rate: int, start: int, stop: int) -> Floats:
@@ -81,7 +90,7 @@ def _window(size: int) -> Floats:
 
 
 @cache
-def _band_starts(hop: int, rate: int) -> Integers:
+def _band_starts(size: int, rate: int) -> Integers:
     """The first bin of each band. Bands are about as wide as the ear's."""
     starts_hz = np.geomspace(700, 700 + min(rate / 2, 20_000), _BANDS + 1)[:-1] - 700
-    return np.unique(np.round(starts_hz * 2 * hop / rate).astype(int))
+    return np.unique(np.round(starts_hz * size / rate).astype(int))

@@ -29,8 +29,8 @@ def fingerprint(file: AudioFile) -> Floats:
     for second in [*range(first, first + _PRINT_AT_S), *reversed(range(first))]:
         sound = to_mono(file.read(second * info.rate, info.rate))
         if not is_silent(sound):
-            taper = np.sin(np.linspace(0, np.pi, len(sound), dtype=np.float32))
-            bins = np.abs(rfft(sound * taper, info.rate)[: len(spectrum)])
+            taper = np.sin(np.arange(len(sound), dtype=np.float32) * (np.pi / len(sound)))
+            bins = np.abs(rfft(sound * taper, info.rate, norm="forward")[: len(spectrum)])
             spectrum[: len(bins)] = bins
             break
     bands = np.sqrt(spectrum[_PRINT_HZ]).reshape(-1, 16)
