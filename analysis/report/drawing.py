@@ -1,17 +1,20 @@
 """The report's figures. Each takes plain values, so that another process can draw it."""
 
 from collections.abc import Mapping, Sequence
+from string import ascii_uppercase
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from analysis.plotting import INK, MUTED, PALETTE, RULE, new_figure, place_labels
 from analysis.report.words import shortened
 from earmap_core.arrays import Floats
 
+_ARROW = "#eaa877"
 _WIDE_IN = 7.0
 _SMALL_IN = (3.4, 2.9)
 _MOST_NAMED = 60
@@ -47,13 +50,22 @@ def map_with_arrows(
         _plane(figure.add_subplot(grid[row]), extent[:, [0, row + 1]], (1, row + 2), margin=0.1)
         for row in range(2)
     ]
+    letters = list(ascii_uppercase[: len(arrows)])
+    if arrows:
+        entries = [f"{letter}  {name}" for letter, name in zip(letters, arrows, strict=True)]
+        style = {"handlelength": 0, "frameon": False, "fontsize": 8, "labelcolor": PALETTE[1]}
+        blanks = [Line2D([], [], linestyle="") for _ in entries]
+        figure.legend(blanks, entries, loc="outside lower center", ncols=3, **style)
     for number, axes in enumerate(panels, 1):
         ends = tips[:, [0, number]]
         if arrows:
             origin = np.zeros(len(ends))
             lengths = {"angles": "xy", "scale_units": "xy", "scale": 1}
-            axes.quiver(origin, origin, *ends.T, color=PALETTE[1], width=0.002, **lengths)
-            place_labels(axes, ends, list(arrows), size_pt=7, colours=[PALETTE[1]] * len(ends))
+            axes.quiver(origin, origin, *ends.T, color=_ARROW, width=0.002, zorder=1, **lengths)
+        for letter, end in zip(letters, ends, strict=True):
+            beyond = 6 * end / (np.hypot(*end) or 1)
+            place = {"textcoords": "offset points", "ha": "center", "va": "center"}
+            axes.annotate(letter, end, beyond, color=PALETTE[1], size=8, weight="bold", **place)
         _stimuli(axes, points[:, [0, number]], labels, f"{key}-{number}", size_pt=6.5)
     return figure
 

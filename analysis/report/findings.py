@@ -14,6 +14,10 @@ SIMULATED = "These ratings are simulated or from preview runs. They are not resu
 
 # An order effect is one more look at the same ratings, so it has to be clearer to be mentioned.
 _ORDER_SIGNIFICANCE = 0.005
+_USUAL_CORRELATES = {
+    "centroid_mean": "brightness as spectral centroid",
+    "attack_time_mean": "attack time",
+}
 
 
 def headline(analysis: Analysis) -> str:
@@ -133,23 +137,50 @@ def _order(analysis: Analysis) -> Iterator[str]:
 def _acoustics(acoustics: Acoustics) -> Iterator[str]:
     if acoustics.claimed_correlations.empty:
         yield "No acoustic feature correlates with a dimension once the many tests are allowed for."
+        yield from _usual_correlates(acoustics)
         return
     for dimension in sorted(acoustics.correlations["dimension"].unique()):
         rows = acoustics.claimed_correlations.query(f"dimension == {dimension}").head(3)
         named = listed(
-            f"{FEATURE_LABELS[row.feature]} (r = {number(row.r)}, {p_is(row.q, 'q')})"
+            f"{_in_words(row.feature)} (r = {number(row.r)}, {p_is(row.q, 'q')})"
             for row in rows.itertuples()
         )
-        yield f"Dimension {dimension} goes with {named or 'no feature, once many are tested'}."
+        subject = f"Dimension {dimension}{' of the 3-D map' * int(dimension == 1)}"
+        yield f"{subject} goes with {named or 'no feature, once the many tests are allowed for'}."
     if not acoustics.claimed_arrows.empty:
         best = acoustics.claimed_arrows.head(4).itertuples()
-        named = listed(f"{FEATURE_LABELS[row.feature]} (R = {number(row.r)})" for row in best)
+        named = listed(f"{_in_words(row.feature)} (R = {number(row.r)})" for row in best)
         yield f"However the map is turned, it accounts best for {named}."
+    yield from _usual_correlates(acoustics)
     if acoustics.regression:
         shares = listed(
             f"{max(r2, 0):.0%} of dimension {n}" for n, r2 in enumerate(acoustics.regression.r2, 1)
         )
         yield f"For stimuli held out of the fit, the features together predict {shares}."
+
+
+def _usual_correlates(acoustics: Acoustics) -> Iterator[str]:
+    """The two that every study of timbre is asked about, whether or not they lead."""
+    fitted = acoustics.arrows.dropna(subset="r").set_index("feature")
+    found, not_found = [], []
+    for feature, name in _USUAL_CORRELATES.items():
+        if feature in fitted.index:
+            row, claimed = fitted.loc[feature], feature in {*acoustics.claimed_arrows["feature"]}
+            words = f"{name} (R = {number(row['r'])}, {p_is(row['q'], 'q')})"
+            (found if claimed else not_found).append(words)
+    parts = [
+        *[f"accounts for {listed(found)}"] * bool(found),
+        *[f"is not shown to account for {' or '.join(not_found)}"] * bool(not_found),
+    ]
+    if parts:
+        yield f"Of the usual correlates of timbre, the map {', but '.join(parts)}."
+
+
+def _in_words(feature: str) -> str:
+    """`Spectral flux (SD)` reads as `variation in spectral flux`."""
+    label = FEATURE_LABELS[feature].removesuffix(" (M)")
+    label = label if label[1].isupper() else label[0].lower() + label[1:]
+    return f"variation in {label.removesuffix(' (SD)')}" if label.endswith(" (SD)") else label
 
 
 def _tags(link: TagLink) -> str:

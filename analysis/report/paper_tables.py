@@ -49,12 +49,14 @@ def _fit_tables(mapped: PerceptualMap) -> Iterator[tuple[str, PaperTable]]:
         {
             "Dimensions": str(count),
             "Stress-1": number(fit.stress1, 4),
-            "Stress-1 squared": number(fit.normalised_stress, 4),
-            "Stress-1 if shuffled": number(scree["random_mean"][count], 4),
+            "Squared": number(fit.normalised_stress, 4),
+            "If shuffled": number(scree["random_mean"][count], 4),
         }
         for count, fit in mapped.fits.items()
     ]
-    caption = "Fit of the maps. Older software gives the square, normalised stress, as “stress”."
+    caption = (
+        "Stress-1 of the maps. Older software gives the square, normalised stress, as “stress”."
+    )
     yield "fit", _table(caption, fits)
     shares = mapped.fullest.stress_per_stimulus
     worst = [
