@@ -132,7 +132,12 @@ def _json_rows(source: Path) -> pd.DataFrame:
     if not files:
         raise EarmapError(f"{source} has no .json files. Name a table of tags, or such a folder.")
     check_limit(len(files), MAX_TRACKS, of="tracks", source=source)
-    rows = [row for file in track(files, "Reading tags") for row in _track_rows(file)]
+    rows = []
+    file_of: dict[str, Path] = {}
+    for file in track(files, "Reading tags"):
+        rows += _track_rows(file)
+        if (first := file_of.setdefault(rows[-1][0], file)) != file:
+            raise EarmapError(f"{first} and {file} hold the same track. Remove one.")
     return pd.DataFrame(rows, columns=["track_id", "artist", "title", "tag", "count"])
 
 
@@ -172,7 +177,7 @@ def _json_text(value: object) -> str:
 
 
 def _corpus_of(listed: pd.DataFrame, source: Path) -> TagCorpus:
-    has_tag = listed["tag"] != ""
+    has_tag = listed["tag"].to_numpy(object) != ""
     rows = listed if has_tag.all() else listed[has_tag]
     if rows.empty:
         raise EarmapError(f"{source} has no tags.")

@@ -4,7 +4,8 @@ import hmac
 from datetime import timedelta
 from functools import lru_cache, partial
 
-from flask import Flask, Response, abort, current_app, request
+from flask import Flask, Request, Response, abort, current_app, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 
 from earmap_core.limits import MAX_REQUEST_BYTES
 from earmap_core.study import Study
@@ -23,6 +24,13 @@ _HEADERS = {
 }
 
 
+class _DashboardSessions(SecureCookieSessionInterface):
+    """Listeners get no cookie, and their requests are spared the work of looking for one."""
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        return super().open_session(app, request) if request.path.startswith("/admin") else None
+
+
 def init_app(app: Flask, study: Study) -> None:
     settings, secret = study.settings.server, dashboard_secret(study)
     app.config.update(
@@ -36,6 +44,7 @@ def init_app(app: Flask, study: Study) -> None:
         SESSION_COOKIE_SECURE=settings.public_url.startswith("https:"),
         PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
     )
+    app.session_interface = _DashboardSessions()
     is_ours = lru_cache(maxsize=64)(partial(host_is_ours, settings=settings))
     sign_ups = Throttle(
         settings.sign_ups_per_hour, 3600, "Too many sign-ups from your network. Please try later."

@@ -95,4 +95,4 @@ def _expected_listeners(protocol: Protocol, kind: str) -> dict[int, str]:
             )
         )
     )
-    return {owner: secret for owner, secret in db.session.connection().execute(query)}
+    return {row.id: row.secret for row in db.session.connection().execute(query)}

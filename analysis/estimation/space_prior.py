@@ -11,6 +11,8 @@ _AXIS_SD = 0.8 ** np.arange(AXES)
 # which is added to all its pairs.
 _EXPECTED_SD = np.r_[_AXIS_SD / np.sqrt(2 * np.sum(_AXIS_SD**2)), 0.1]
 _PRIOR_STIMULI = 8
+# Tiny, so that features which tell nothing do no harm.
+_USUAL_RELEVANCE = 0.003
 
 
 class SpacePrior:
@@ -43,5 +45,5 @@ class SpacePrior:
         pull = jittered @ self.features / sd**2 + rng.normal(size=prior_sd.shape) / prior_sd
         weights = np.linalg.solve(precision, pull[..., None])[..., 0]
         self.centre = self.features @ weights.mT
-        size = np.sum((weights / _EXPECTED_SD[:, None]) ** 2, axis=1) + 0.1 / count
+        size = np.sum((weights / _EXPECTED_SD[:, None]) ** 2, axis=1) + _USUAL_RELEVANCE / count
         self.relevance = size / rng.chisquare(AXES + 2, size.shape)

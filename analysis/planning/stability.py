@@ -46,7 +46,7 @@ class Stability:
             model = model if self.more_with_model else "should have reached"
             return f"{halves}The model's estimate {model} {goal}; plain means need {plain}."
         if self.more_listeners is None:
-            return f"{halves}So far listeners agree too little to say how many more are needed."
+            return f"{halves}There is too little agreement yet to say how many more are needed."
         return f"{halves}For {goal}, the study needs {_more(self.more_listeners)}."
 
 
@@ -82,7 +82,7 @@ def _agreement_of_halves(ratings: Ratings, rng: np.random.Generator) -> float | 
     if size < _FEWEST_STIMULI:
         return None
     correlations = []
-    for _ in range(affordable(size, most=8, least=1, full_up_to=40)):
+    for _ in range(affordable(size, most=5, least=1, full_up_to=40)):
         half = rng.permutation(ratings.listeners)[: len(ratings.listeners) // 2]
         in_half = ratings.frame["participant"].isin(half)
         first, second = (_map_distances(ratings.subset(rows), size) for rows in (in_half, ~in_half))
@@ -98,5 +98,5 @@ def _map_distances(ratings: Ratings, size: int) -> Floats | None:
     means = mean_matrix(ratings)
     if np.ptp(means.to_numpy()[coverage.counts.to_numpy() > 0]) == 0:
         return None
-    fit = smacof(means, dimensions=3, weights=coverage.counts, starts=4)
+    fit = smacof(means, dimensions=3, weights=coverage.counts, starts=1)
     return np.asarray(pdist(fit.coordinates))

@@ -14,6 +14,7 @@ from earmap_core.arrays import Booleans, Floats
 
 _MARKER_PT = 3.5
 _MARGIN_PT = 1.0
+_DOTS = 12
 _GAPS_PT = (4.0, 10.0, 18.0, 28.0, 42.0, 60.0)
 # Right, left, above, below, then the directions between them: the order of preference.
 _ANGLES = np.radians(
@@ -87,23 +88,35 @@ def _arrange(anchors: Floats, sizes: Floats, frame: Floats, taken: Floats) -> Fl
     boxes = np.full((len(anchors), 4), np.nan)
     apart = np.linalg.norm(anchors[:, None] - anchors, axis=2)
     # Points in a crowd have the fewest choices, so they choose first.
-    for index in np.argsort(-np.nansum(np.exp(-apart / 30), axis=1), kind="stable"):
-        options = _options(anchors[index], sizes[index] / 2 + _MARGIN_PT)
-        neighbours = np.delete(markers, index, axis=0)
-        free = (options[:, :2] >= frame[:2]).all(axis=1) & (options[:, 2:] <= frame[2:]).all(axis=1)
-        free &= ~_touching(options, np.vstack([boxes, neighbours, taken]))
-        if free.any():
-            # A label that is as near to another point as to its own could be misread.
-            doubtful = _touching(options, neighbours + np.array([-3, -3, 3, 3]))
-            cost = np.arange(len(options)) + doubtful * 1.5 * len(_DIRECTIONS)
-            boxes[index] = options[np.where(free, cost, np.inf).argmin()]
+    order = np.argsort(-np.nansum(np.exp(-apart / 30), axis=1), kind="stable")
+    # All the labels that fit beside their points are placed before any that need a line.
+    for gaps in (_GAPS_PT[:1], _GAPS_PT[1:]):
+        for index in order[np.isnan(boxes[order, 0])]:
+            options = _options(anchors[index], sizes[index] / 2 + _MARGIN_PT, gaps)
+            neighbours = np.delete(markers, index, axis=0)
+            inside = np.hstack([options[:, :2] >= frame[:2], options[:, 2:] <= frame[2:]])
+            options = options[inside.all(axis=1)]
+            options = options[~_touching(options, np.vstack([boxes, neighbours, taken]))]
+            lines = _dotted_lines(anchors[index], options)
+            clear = ~_touching(lines.reshape(-1, 4), boxes).reshape(-1, _DOTS).any(axis=1)
+            if clear.any():
+                # A label that is as near to another point as to its own could be misread.
+                doubtful = _touching(options, neighbours + np.array([-3, -3, 3, 3]))
+                choice = np.argmax(clear.astype(int) + (clear & ~doubtful))
+                boxes[index], taken = options[choice], np.vstack([taken, lines[choice]])
     return boxes
 
 
-def _options(anchor: Floats, half_size: Floats) -> Floats:
+def _dotted_lines(anchor: Floats, options: Floats) -> Floats:
+    """Dots along the line from a point to each box, as boxes of no size: [box, dot, 4]."""
+    reach = np.clip(anchor, options[:, :2], options[:, 2:]) - anchor
+    return np.tile(anchor + reach[:, None] * np.linspace(0.1, 1, _DOTS)[:, None], 2)
+
+
+def _options(anchor: Floats, half_size: Floats, gaps_pt: Sequence[float]) -> Floats:
     """Boxes around a point, nearest first."""
     sides = np.clip(_DIRECTIONS * 1.5, -1, 1) * half_size
-    centres = np.vstack([anchor + sides + gap * _DIRECTIONS for gap in _GAPS_PT])
+    centres = np.vstack([anchor + sides + gap * _DIRECTIONS for gap in gaps_pt])
     return np.hstack([centres - half_size, centres + half_size])
 
 

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from analysis.scaling.alignment import procrustes
 from analysis.scaling.disparities import Level
-from analysis.scaling.inputs import check_count, check_options, checked_map
+from analysis.scaling.inputs import Dissimilarities, check_count, check_options, checked_map
 from analysis.scaling.listeners import ListenerPairs, RatingsLike, listener_pairs
-from analysis.scaling.starts import affordable
+from analysis.scaling.starts import affordable, rival_maps
 from analysis.scaling.stress import ROUGH, Targets, batches, descend
 from earmap_core.arrays import Booleans, Floats
 from earmap_core.errors import EarmapError
@@ -90,10 +90,15 @@ def bootstrap_regions(
         resamples = affordable(size, most=1000, least=200, full_up_to=50)
     check_count("resamples", resamples, least=20)
 
-    refits = [
-        descend(targets, np.tile(centres, (len(targets.weighted), 1, 1)), ROUGH)[0]
-        for targets in _resampled(pairs, level, resamples, np.random.default_rng(seed))
-    ]
+    rng, mean = np.random.default_rng(seed), pairs.mean()
+    # A resample's best map may be another local minimum. Refits that all began from the map
+    # itself would miss that, and the regions would be too small just when the map is doubtful.
+    rivals = affordable(size, most=16, least=4, full_up_to=50)
+    maps = np.vstack([centres[None], rival_maps(mean.targets(level), centres, rivals, rng)])
+    refits = []
+    for targets in _resampled(pairs, mean, level, resamples, rng):
+        nearest = np.argmin([targets.misfit(each) for each in maps], axis=0)
+        refits.append(descend(targets, maps[nearest], ROUGH)[0])
     offsets = (procrustes(np.concatenate(refits), centres) - centres).swapaxes(0, 1)
     spread = offsets.mT @ offsets / resamples + 1e-12 * centres.var() * np.eye(dimensions)
     shapes = spread * _squared_radius(listeners, dimensions, confidence)
@@ -101,13 +106,16 @@ def bootstrap_regions(
 
 
 def _resampled(
-    pairs: ListenerPairs, level: Level, resamples: int, rng: np.random.Generator
+    pairs: ListenerPairs,
+    mean: Dissimilarities,
+    level: Level,
+    resamples: int,
+    rng: np.random.Generator,
 ) -> Iterator[Targets]:
     """Mean matrices of listeners drawn with replacement, a batch at a time."""
     from scipy.sparse import csc_array
 
-    mean, listeners = pairs.mean(), len(pairs.listeners)
-    size = len(mean.values)
+    size, listeners = len(pairs.stimuli), len(pairs.listeners)
     places = (pairs.first * size + pairs.second, pairs.listener)
     values, rated = (
         csc_array((entries, places), shape=(size**2, listeners))

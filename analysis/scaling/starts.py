@@ -5,7 +5,6 @@ import numpy as np
 from analysis.scaling.stress import ROUGH, Targets, batches, descend, fine
 from earmap_core.arrays import Floats
 
-_KEPT = 3
 _MOST_ROUNDS = 40
 _SAME_STRESS = 1e-5
 _SPARE_AXES = 5
@@ -31,6 +30,13 @@ def best_map(targets: Targets, dimensions: int, starts: int, rng: np.random.Gene
     return best
 
 
+def rival_maps(targets: Targets, best: Floats, count: int, rng: np.random.Generator) -> Floats:
+    """Up to `count` other low minima, any of which slightly different ratings might prefer."""
+    random = rng.normal(size=(count, *best.shape))
+    starts = np.vstack([_shaken(best[None] - best.mean(axis=0), 2 * count, rng), random])
+    return _best_few(*_descend_all(targets, starts), count)[0]
+
+
 def _search(targets: Targets, starts: Floats, rng: np.random.Generator) -> Floats:
     maps, stresses = _descend_all(targets, starts)
     # A minimum that many starts reach is seldom beaten. On a line, minima are countless.
@@ -52,10 +58,10 @@ def _descend_all(targets: Targets, maps: Floats) -> tuple[Floats, Floats]:
     return np.vstack([run[0] for run in runs]), np.hstack([run[1] for run in runs])
 
 
-def _best_few(maps: Floats, stresses: Floats) -> tuple[Floats, Floats]:
+def _best_few(maps: Floats, stresses: Floats, count: int = 3) -> tuple[Floats, Floats]:
     """The lowest minima, best first, each only once."""
     order = stresses.argsort(kind="stable")
-    kept = order[np.diff(stresses[order], prepend=-1) > _SAME_STRESS][:_KEPT]
+    kept = order[np.diff(stresses[order], prepend=-1) > _SAME_STRESS][:count]
     return maps[kept], stresses[kept]
 
 

@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 
 from analysis.scaling.descent import minimise
-from analysis.scaling.disparities import Level, Ties, fit_disparities, unit_length
+from analysis.scaling.disparities import Level, Ties, fit_disparities, unit_length, weighted_sum
 from earmap_core.arrays import Booleans, Floats, Integers
 
 ROUGH = 1e-6
@@ -58,6 +58,15 @@ class Targets:
         disparities = np.zeros_like(distances)
         disparities[:, first, second] = disparities[:, second, first] = halves
         return disparities
+
+    def misfit(self, coordinates: Floats) -> Floats:
+        """The squared Stress-1 [problem] of one map [n, dimension] at its best size."""
+        distances = distances_in(coordinates[None])
+        weighted = self.weighted
+        if self.level != "ratio":
+            weighted = self.weights * self.disparities(distances.repeat(len(weighted), axis=0))
+        fit = weighted_sum(weighted, distances) ** 2 / weighted_sum(self.weights, distances**2)
+        return 1 - fit.ravel()
 
     @cached_property
     def pairs(self) -> tuple[Integers, ...]:

@@ -66,7 +66,7 @@ def evaluate(tagged: TaggedWords, settings: SpaceSettings) -> Evaluation:
             scores = retrieval_scores(lsa, labels, settings.evaluated_ranks, workers)
         tables.append(scores.assign(weighting=weighting))
     if short := [f"{lsa.rank} ({name})" for name, lsa in spaces.items() if lsa.rank < highest]:
-        notes.append(f"Ranks above the corpus's own are left out. It has {', '.join(short)}.")
+        notes.append(f"The corpus has few dimensions: {', '.join(short)}. No rank goes higher.")
     retrieval = pd.concat(tables).sort_values("label", ascending=False, kind="stable")
     retrieval = retrieval[["label", "weighting", "rank", *MEASURES]].reset_index(drop=True)
     chosen = spaces[settings.weighting].cut_to(settings.rank)

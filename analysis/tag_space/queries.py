@@ -42,7 +42,7 @@ def tracks_for_words(space: TagSpace, words: str, *, top: int | None = 10) -> pd
     Returns the columns of `nearest_tracks` and `matches`, the number of the words that the
     track is tagged with. More matches come first, then greater similarity.
     """
-    positions = _find_words(space, words)
+    positions = find_words(space, words)
     weights = np.zeros((1, len(space.tagged.words)))
     weights[0, positions] = inverse_frequencies(space.tagged)[positions]
     vector = space.lsa.directions_of(space.lsa.weights[:, positions]).sum(axis=0)
@@ -57,7 +57,7 @@ def tracks_for_words(space: TagSpace, words: str, *, top: int | None = 10) -> pd
 
 def nearest_words(space: TagSpace, word: str, *, top: int | None = 10) -> pd.DataFrame:
     """The words used most like one: word, similarity (a cosine) and tracks, best first."""
-    position, *others = _find_words(space, word)
+    position, *others = find_words(space, word)
     if others:
         raise EarmapError(f"'{word}' is more than one word. Ask for each by itself.")
     counts = space.tagged.track_counts.to_numpy()
@@ -122,7 +122,8 @@ def _find_track(tagged: TaggedWords, name: str) -> int:
     )
 
 
-def _find_words(space: TagSpace, text: str) -> Integers:
+def find_words(space: TagSpace, text: str) -> Integers:
+    """The places in the vocabulary of a query's words, each of which must have some weight."""
     tagged, stopped = space.tagged, stop_words(space.settings)
     split = split_words(text)
     if NEGATIONS.intersection(split):

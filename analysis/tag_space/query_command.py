@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.tag_space.queries import nearest_tracks, nearest_words, tracks_for_words
+from analysis.tag_space.queries import find_words, nearest_tracks, nearest_words, tracks_for_words
 from analysis.tag_space.space import RankOrFull, Tags, TagSpace, build_tag_space
 from earmap_core.errors import EarmapError
 from earmap_core.files import replacing_file
@@ -76,7 +76,7 @@ def query_tags(
         if path.exists() and path.samefile(space.tagged.corpus.source):
             raise EarmapError(f"{path} is the table of tags. Give the ranking another name.")
         _write_ranking(found, path, opened)
-        notes += _ranking_notes(found, opened.settings.stimuli.songs_per_stimulus)
+        notes += _ranking_notes(space, found, opened.settings.stimuli.songs_per_stimulus)
     by_words = {text: answer.head(top) for text, answer in found.items()}
     return TagAnswers(by_track, by_words, by_word, path, tuple(notes))
 
@@ -147,13 +147,13 @@ def _rank_notes(space: TagSpace, wanted: RankOrFull) -> list[str]:
     return [f"The corpus has only {space.rank} dimensions, so all are used instead of {wanted}."]
 
 
-def _ranking_notes(found: Mapping[str, pd.DataFrame], songs: int) -> list[str]:
+def _ranking_notes(space: TagSpace, found: Mapping[str, pd.DataFrame], songs: int) -> list[str]:
     notes = []
     for text, answer in found.items():
-        used = answer.head(songs)
-        if untagged := int((used["matches"] == 0).sum()):
+        matches = answer["matches"].head(songs)
+        if others := int((matches < len(find_words(space, text))).sum()):
             notes.append(
-                f"{untagged} of the {len(used)} songs for '{text}' are not tagged with its words; "
-                "they are near them in the space."
+                f"{others} of the top {len(matches)} songs for '{text}' lack a word of the query "
+                "and were chosen for lying near it in the space."
             )
     return notes

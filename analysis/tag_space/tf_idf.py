@@ -31,4 +31,5 @@ def _scale_columns(matrix: sparse.csr_array, factors: Floats) -> sparse.csr_arra
     scaled = matrix.copy()
     scaled.data *= factors[scaled.indices]
     scaled.eliminate_zeros()
+    scaled.sort_indices()
     return scaled

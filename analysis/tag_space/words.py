@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -45,22 +46,19 @@ def tagged_words(
 ) -> TaggedWords:
     """Split every tag into words. Those in `keep` stay even if they are on the stop list."""
     stopped = stop_words(settings).difference(keep)
-    split = [[word for word in split_words(tag) if word not in stopped] for tag in corpus.tags]
-    tokens = np.array([word for words in split for word in words], dtype=object)
-    word_of_token, words = pd.factorize(tokens, sort=True)
+    # Tags repeat their pieces, so each distinct piece is looked at once.
+    pieces, pieces_in_tags = _tabulate([tag.split() for tag in corpus.tags])
+    split = [[word for word in split_words(piece) if word not in stopped] for piece in pieces]
+    words, words_in_pieces = _tabulate(split)
     check_limit(len(words), MAX_VOCABULARY, of="distinct words", source=corpus.source)
-    tag_of_token = np.repeat(np.arange(len(split)), list(map(len, split)))
-    in_tags = sparse.csr_array(
-        (np.ones(len(tokens)), (tag_of_token, word_of_token)), shape=(len(split), len(words))
-    )
+    in_tags = pieces_in_tags @ words_in_pieces
     uses, shape = corpus.uses, (len(corpus.tracks), len(corpus.tags))
-    places = (uses["track"].to_numpy(), uses["tag"].to_numpy())
+    places = (uses["track"].to_numpy(np.int32), uses["tag"].to_numpy(np.int32))
     applied = sparse.csr_array((np.ones(len(uses)), places), shape=shape)
     offset = settings.count_offset if corpus.has_counts else 0
     counted = sparse.csr_array((uses["count"].to_numpy(float) + offset, places), shape=shape)
-    index = pd.Index(words, dtype=object)
     track_counts = np.bincount((applied @ in_tags).indices, minlength=len(words))
-    return TaggedWords(corpus, index, in_tags, applied, counted, pd.Series(track_counts, index))
+    return TaggedWords(corpus, words, in_tags, applied, counted, pd.Series(track_counts, words))
 
 
 def needed_tracks(tagged: TaggedWords, usual: int, settings: SpaceSettings) -> int:
@@ -77,6 +75,14 @@ def split_words(text: str) -> list[str]:
 def stop_words(settings: SpaceSettings) -> frozenset[str]:
     own = frozenset(word for entry in settings.stop_words for word in split_words(entry))
     return own | _english_stop_words() if settings.english_stop_words else own
+
+
+def _tabulate(lists: list[list[str]]) -> tuple[pd.Index, sparse.csr_array]:
+    """The distinct items, sorted, and how often each list has each."""
+    codes, items = pd.factorize(np.array(list(chain.from_iterable(lists)), object), sort=True)
+    owners = np.repeat(np.arange(len(lists), dtype=np.int32), list(map(len, lists)))
+    entries = (np.ones(len(codes)), (owners, codes.astype(np.int32)))
+    return pd.Index(items, dtype=object), sparse.csr_array(entries, shape=(len(lists), len(items)))
 
 
 class _SpaceBetweenWords(dict[int, str]):

@@ -6,7 +6,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from analysis.planning.stability import map_stability
-
 from analysis.quality import listener_quality
 from analysis.reliability import quick_reliability
 from earmap_core.errors import EarmapError

@@ -30,8 +30,8 @@ class Question(Section):
     text: str = Field(min_length=1)
     type: Literal["choice", "number", "scale", "text"]
     required: bool = True
-    options: list[str] = []
-    labels: list[str] = []
+    options: list[str] = Field(default=[])
+    labels: list[str] = Field(default=[])
     min: float = -_LARGEST_NUMBER
     max: float = _LARGEST_NUMBER
     points: int = Field(default=5, ge=2, le=11)

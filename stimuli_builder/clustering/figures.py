@@ -37,7 +37,8 @@ def tag_map(structure: Structure, names: Sequence[str], seed: int) -> Figure:
     axes.margins(0.08)
     axes.set_aspect("equal", adjustable="datalim")
     texts = [_label(number, name) for number, name in zip(numbers, names, strict=True)]
-    place_labels(axes, centres, texts, size_pt=8.5)
+    for text in place_labels(axes, centres, texts, size_pt=8.5):
+        text.set_bbox({"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.5})
     return figure
 
 
@@ -71,7 +72,7 @@ def dendrogram(structure: Structure, names: Sequence[str]) -> Figure:
 
 
 def _label(number: int, name: str) -> str:
-    return f"{number} {name if len(name) <= 32 else name[:31] + '…'}"
+    return f"{number}. {name if len(name) <= 32 else name[:31] + '…'}"
 
 
 def _mapped(labels: Integers) -> Integers:

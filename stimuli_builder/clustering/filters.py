@@ -35,7 +35,8 @@ def filter_tags(corpus: TagCorpus, settings: TagSettings) -> tuple[Integers, lis
     if settings.popularity_filter and passing.any():
         rule, least = _least_popularity(popularity[passing], settings.popularity_spares)
         apply(rule, popularity >= least)
-    words = np.array([len(tag.split()) for tag in corpus.tags])
+    words = np.zeros(len(corpus.tags))
+    words[passing] = [len(corpus.tags[tag].split()) for tag in np.flatnonzero(passing)]
     apply(f"of {settings.max_words + 1} or more words", words <= settings.max_words)
     passed = sorted(np.flatnonzero(passing), key=lambda tag: (-tracks[tag], corpus.tags[tag]))
     return np.array(passed, dtype=int), steps

@@ -1,24 +1,26 @@
 """`earmap tags cluster`: the recipe between a corpus and the study's `tags/` folder."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from earmap_core.errors import EarmapError, name_some
-from earmap_core.files import replacing_in, restore_interrupted
+from earmap_core.arrays import Booleans
+from earmap_core.errors import EarmapError
+from earmap_core.files import replacing_file, replacing_in, restore_interrupted
 from earmap_core.limits import MAX_STIMULI
-from earmap_core.stimulus_set import MANIFEST_FILE
 from earmap_core.study import AnyPath, Study, StudyLike, open_study
 from earmap_core.tables import write_table
 from earmap_core.tags import TagCorpus, locate_audio, path_for_table, read_tags
-from stimuli_builder.clustering.categories_file import read_edits, write_categories
+from stimuli_builder.clustering.categories_file import read_review, write_categories
 from stimuli_builder.clustering.filters import FilterStep
+from stimuli_builder.clustering.notes import cluster_notes, corpus_notes, rerun_notes
 from stimuli_builder.clustering.recipe import (
     Structure,
     TooFewTagsError,
+    Vocabulary,
     find_structure,
     find_vocabulary,
 )
@@ -70,41 +72,51 @@ def cluster_tags(
     study = _with_clusters(open_study(study), clusters)
     settings, folder = study.settings.tags, study.tags_folder
     restore_interrupted(folder)
-    edits = read_edits(folder / _CATEGORIES)
+    review = read_review(folder / _CATEGORIES)
     corpus = tags if isinstance(tags, TagCorpus) else read_tags(tags, columns=columns)
     songs = locate_audio(corpus, audio)
-    eligible = np.array([audio is None or song is not None for song in songs])
-    if not eligible.any():
-        raise EarmapError(
-            f"No file in {audio} belongs to a track of {corpus.source}. Name each file after its "
-            f"track, such as {corpus.tracks['track_id'][0]}.mp3, or add a 'path' column."
-        )
-    vocabulary = find_vocabulary(corpus, {tag: edits[tag].category for tag in edits}, settings)
+    eligible = _eligible(corpus, songs, audio)
+    vocabulary = find_vocabulary(corpus, review.edits, settings)
     try:
         wanted = study.settings.stimuli.songs_per_stimulus + settings.reserve_songs
         structure = find_structure(vocabulary, eligible, wanted, settings)
     except TooFewTagsError as error:
-        with replacing_in(folder) as staging:
-            write_categories(vocabulary.table, edits, staging / _CATEGORIES)
+        if vocabulary.table.empty:
+            raise
+        with replacing_file(folder / _CATEGORIES) as staged:
+            write_categories(vocabulary.table, review, staged)
         raise EarmapError(f"{error} Check the categories in {folder / _CATEGORIES}.") from None
     ranking = _ranking_table(structure.ranking, corpus, songs, study)
-    notes = [*_corpus_notes(corpus, int((~eligible).sum())), *_cluster_notes(structure, study)]
+    notes = [*corpus_notes(corpus, vocabulary, eligible), *cluster_notes(structure, study.settings)]
+    files = _write(corpus, vocabulary, structure, ranking, notes, study)
+    return TagClustering(
+        categories=vocabulary.table,
+        clusters=structure.clusters,
+        ranking=ranking,
+        steps=vocabulary.steps,
+        edited_count=int(vocabulary.table["tag"].isin(list(review.edits)).sum()),
+        notes=[*notes, *rerun_notes(review, vocabulary, study)],
+        files=files,
+    )
+
+
+def _write(
+    corpus: TagCorpus,
+    vocabulary: Vocabulary,
+    structure: Structure,
+    ranking: pd.DataFrame,
+    notes: Sequence[str],
+    study: Study,
+) -> list[Path]:
+    """All files change together, so that no ranking ever lies beside another run's clusters."""
+    from stimuli_builder.clustering.page import write_clusters_page
+
+    folder = study.tags_folder
     tables = {
         "clusters.csv": structure.clusters,
         "ranking.csv": ranking,
         "cluster_distances.csv": _distances_table(corpus, structure.clusters, study),
     }
-    result = TagClustering(
-        vocabulary.table,
-        structure.clusters,
-        ranking,
-        vocabulary.steps,
-        int(vocabulary.table["tag"].isin(list(edits)).sum()),
-        [*notes, *_folder_notes(study)],
-        [folder / name for name in (_CATEGORIES, *tables, _PAGE)],
-    )
-    from stimuli_builder.clustering.page import write_clusters_page
-
     with replacing_in(folder) as staging:
         write_clusters_page(
             staging / _PAGE, corpus, vocabulary, structure, ranking, notes, study.settings
@@ -112,8 +124,17 @@ def cluster_tags(
         for name, table in tables.items():
             write_table(table, staging / name)
         # Read again, in case the user saved the file while we worked.
-        write_categories(vocabulary.table, read_edits(folder / _CATEGORIES), staging / _CATEGORIES)
-    return result
+        write_categories(vocabulary.table, read_review(folder / _CATEGORIES), staging / _CATEGORIES)
+    return [folder / name for name in (_CATEGORIES, *tables, _PAGE)]
+
+
+def _eligible(corpus: TagCorpus, songs: Sequence[Path | None], audio: AnyPath | None) -> Booleans:
+    if audio is not None and not any(songs):
+        raise EarmapError(
+            f"No file in {audio} belongs to a track of {corpus.source}. Name each file after its "
+            f"track, such as {corpus.tracks['track_id'][0]}.mp3, or add a 'path' column."
+        )
+    return np.array([audio is None or song is not None for song in songs])
 
 
 def _with_clusters(study: Study, clusters: int | None) -> Study:
@@ -142,37 +163,3 @@ def _distances_table(corpus: TagCorpus, clusters: pd.DataFrame, study: Study) ->
     members = {name: list(tags) for name, tags in clusters.groupby("cluster", sort=False)["tag"]}
     distances = cluster_distances(corpus, members, study.settings.space)
     return distances.reset_index(allow_duplicates=True)
-
-
-def _corpus_notes(corpus: TagCorpus, silent_count: int) -> Iterator[str]:
-    if corpus.untagged_count:
-        yield f"Tracks with no tag, left out: {corpus.untagged_count:,}."
-    if corpus.merged_count:
-        yield f"Rows that repeat a tag on a track, added to its count: {corpus.merged_count:,}."
-    if silent_count:
-        yield f"Tracks with no audio, used for the clusters but not ranked: {silent_count:,}."
-
-
-def _cluster_notes(structure: Structure, study: Study) -> Iterator[str]:
-    settings, needed = study.settings.tags, study.settings.stimuli.songs_per_stimulus
-    sizes = structure.clusters.groupby("cluster", sort=False).size()
-    songs = structure.ranking["cluster"].value_counts().reindex(sizes.index, fill_value=0)
-    if loose := [structure.tags[tag] for tag in np.flatnonzero(structure.labels == 0)]:
-        yield f"These tags are in no cluster: {name_some(loose)}."
-    if small := list(sizes.index[sizes < settings.min_cluster_size]):
-        yield f"These clusters have under {settings.min_cluster_size} tags: {name_some(small)}."
-    if empty := list(songs.index[songs == 0]):
-        yield f"These clusters have no song with audio, so no stimulus: {name_some(empty)}."
-    if short := list(songs.index[songs.between(1, needed - 1)]):
-        yield f"These clusters have under {needed} songs: {name_some(short)}."
-    if (songs > 0).sum() < 4:
-        yield "So few clusters are too few for a map. Ask for more with --clusters N."
-    if settings.ranking == "printed":
-        yield "Equation 5 as printed favours songs that lack a cluster's tags."
-
-
-def _folder_notes(study: Study) -> Iterator[str]:
-    if (study.tags_folder / "categories.xlsx").exists():
-        yield f"categories.xlsx is not read. Save your edits as {_CATEGORIES}."
-    if (study.stimuli_folder / MANIFEST_FILE).exists():
-        yield "The stimuli that were built earlier stay as they are until you build again."

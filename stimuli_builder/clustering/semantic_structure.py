@@ -72,7 +72,7 @@ def cluster_name(central_tags: Sequence[str], profile: Floats, taken: Container[
         second = central_tags[position]
         name = f"{first}, {second}"
         is_clear = name.count(",") == 1 and name not in taken and not _echoes(first, second)
-        if is_clear and len(name) <= _NAME_CHARACTERS:
+        if is_clear and len(name) <= _NAME_CHARACTERS and not second.isdigit():
             return name
     return first
 

@@ -42,12 +42,18 @@ def listed_category(key: str) -> str | None:
 def sounds_like_genre(word: str) -> bool:
     """Whether a word is a listed genre misspelt or respelt, as `danzhall` and `rocanrol` are."""
     sound = _by_sound(word)
-    known = [genre for genre in _genre_sounds() if genre[0] == sound[0]]
+    known = _genre_sounds(sound[0], len(sound))
     return bool(get_close_matches(sound, known, n=1, cutoff=0.86))
 
 
 @cache
-def _genre_sounds() -> set[str]:
+def _genre_sounds(initial: str, length: int) -> list[str]:
+    """Only those that could be near, since comparing is slow."""
+    return [one for one in _all_genre_sounds() if one[0] == initial and abs(len(one) - length) < 3]
+
+
+@cache
+def _all_genre_sounds() -> set[str]:
     genres = [key for key, category in _listed().items() if category == "genre"]
     return {_by_sound(key) for key in genres if len(key) > 4}
 

@@ -1,8 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from itertools import count
 from uuid import uuid4
 
 import pytest
 
+from experiment.admin.helper import Helper
 from experiment.app import create_app
 from experiment.database import close_database
 from tests.experiment.servers import LiveServer, throwaway_postgresql
@@ -56,6 +59,7 @@ def make_app():
 
     yield make_app
     for app in apps:
+        app.extensions["helper"].close()
         close_database(app)
 
 
@@ -82,3 +86,14 @@ def serve():
     for server in servers:
         if server.process.poll() is None:
             server.kill()
+
+
+@pytest.fixture
+def inline_helper(monkeypatch):
+    """Do the dashboard's heavy work in this process, which saves starting another."""
+
+    def start(_helper, task, *args):
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(getattr(import_module("experiment.admin.tasks"), task), *args)
+
+    monkeypatch.setattr(Helper, "start", start)

@@ -4,6 +4,7 @@ import shutil
 
 import numpy as np
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from scipy.spatial.distance import cdist
 
@@ -42,8 +43,8 @@ def play_first(page):
 
 
 def picture(page):
-    return page.evaluate(
-        "new Promise(requestAnimationFrame).then(() => document.querySelector('canvas').toDataURL())"
+    return page.locator("canvas").evaluate(
+        "(canvas) => new Promise(requestAnimationFrame).then(() => canvas.toDataURL())"
     )
 
 
@@ -102,6 +103,8 @@ def test_the_keyboard_alone_is_enough(page, music):
     page.keyboard.press("Enter")
     page.keyboard.press("Enter")
     page.wait_for_function("document.querySelector('audio').currentTime > 0.05")
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
 
 
 def test_songs_still_play_after_a_move(page, data, tmp_path):

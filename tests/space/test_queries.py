@@ -124,6 +124,12 @@ def test_a_ranking_replaces_nothing_unasked(tags, tmp_path):
     assert set(pd.read_csv(path)["cluster"]) == {"metal"}
 
 
+def test_a_ranking_says_how_many_songs_lack_a_word(tags, tmp_path):
+    options = {"ranking": tmp_path / "words.csv", "audio": tmp_path / "songs", "rank": "full"}
+    (note,) = query_tags(tags, words="aggressive guitar", study=tmp_path, **options).notes
+    assert note.startswith("2 of the top 3 songs for 'aggressive guitar' lack a word")
+
+
 def test_a_ranking_needs_audio(tags, tmp_path):
     with pytest.raises(EarmapError, match="--audio"):
         query_tags(tags, words="dreamy", ranking=tmp_path / "words.csv", study=tmp_path)

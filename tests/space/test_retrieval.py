@@ -126,7 +126,7 @@ def test_the_command_writes_scores_and_a_page_with_the_best_ranks(run, data, tmp
     assert list(table.columns[:5]) == ["label", "weighting", "rank", "mean_ap", "nn_accuracy"]
     assert set(table["weighting"]) == {"counts", "plain", "adjectives"}
     assert "100" in set(table["rank"]) and "200" not in set(table["rank"])
-    assert "Ranks above the corpus's own are left out" in output
+    assert "few dimensions: 141 (counts)" in output
     page.goto((tmp_path / "tags" / "space.html").as_uri())
     assert page.locator("figure svg").is_visible()
     for label, rows in table.groupby("label"):

@@ -95,7 +95,12 @@ def test_vectors_are_labelled_and_reproduce_the_matrix(tmp_path):
 
 def test_clusters_are_near_if_their_tags_share_tracks(data):
     corpus = read_tags(data / "music" / "tags.csv")
-    clusters = {"sung": ["vocals", "Voice"], "singer": ["singing", "male"], "unsung": ["no vocals"], "x": []}
+    clusters = {
+        "sung": ["vocals", "Voice"],
+        "singer": ["singing", "male"],
+        "unsung": ["no vocals"],
+        "x": [],
+    }
     distances = cluster_distances(corpus, clusters)
     assert distances.loc["sung", "singer"] < 0.4 < 0.6 < distances.loc["sung", "unsung"]
     assert distances.loc["x"].isna().tolist() == [True, True, True, False]

@@ -49,7 +49,8 @@ export async function deliver() {
   let failures = 0;
   for (let answer; (answer = waiting()[0]); ) {
     const trouble = await deliverOne(answer);
-    notify("outbox", trouble);
+    // "You can carry on" would be untrue while the page itself waits.
+    notify("outbox", trouble === "offline" && watchers.length ? "connecting" : trouble);
     failures = trouble ? failures + 1 : 0;
     wakeWatchers();
     if (trouble) await sleep(retryDelayMs(failures - 1));

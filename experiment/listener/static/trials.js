@@ -39,6 +39,7 @@ export async function rateTrials(run) {
       await confirmIdentity(run.code);
       continue;
     }
+    // With nowhere to keep the answer, the listener must wait for the server.
     if (!outbox.send(run.token, `trials/${trial.index}`, answer)) await outbox.emptied(run.token);
     next++;
   }
