@@ -101,7 +101,7 @@ def _compare(first: Ratings, second: Ratings, rng: np.random.Generator) -> tuple
         means = np.bincount(slot, value, slots).reshape(-1, 2)[shared] / counts[shared]
         if len(means) < 3 or not np.ptp(means, axis=0).all():
             return len(means), np.nan
-        return len(means), float(np.corrcoef(means.T)[0, 1])
+        return len(means), float(np.corrcoef(means[:, 0], means[:, 1])[0, 1])
 
     sides = np.array([name[0] for name in both.listeners], dtype=float)
     pairs, r = agreement(sides)

@@ -67,7 +67,7 @@ def _first_sound_p(frame: pd.DataFrame) -> float | None:
     if min(order_df, error_df) < 1:
         return None
     values = centred(heard["dissimilarity"].to_numpy(float), listener)
-    pooled_ss, error_ss = (np.sum(centred(values, group) ** 2) for group in (pair, ordered))
+    pooled_ss, error_ss = (float(np.sum(centred(values, by) ** 2)) for by in (pair, ordered))
     if error_ss <= 1e-12 * np.sum(values**2):
         return None
     f = max(pooled_ss - error_ss, 0) / order_df / (error_ss / error_df)

@@ -79,8 +79,8 @@ def quick_reliability(ratings: Ratings) -> Reliability | None:
     total, listeners, pairs = len(cells.value), len(np.unique(cells.listener)), len(counts)
     pair_df = pairs - cells.separate_panels
     error_df = total - listeners - pair_df
-    within_ss = np.sum(centred(cells.value, cells.listener) ** 2)
-    error_ss = np.sum(cells.residual**2)
+    within_ss = float(np.sum(centred(cells.value, cells.listener) ** 2))
+    error_ss = float(np.sum(cells.residual**2))
     if min(pair_df, error_df) < 1 or within_ss - error_ss <= 1e-12 * np.sum(cells.value**2):
         return None
     f = _f_ratio(within_ss, error_ss, pair_df, error_df)
@@ -104,7 +104,7 @@ def reliability_if_dropped(cells: Cells) -> Floats:
     """The reliability without each listener in turn, the others' offsets staying as they are."""
 
     def own(values: Floats) -> Floats:
-        return np.bincount(cells.listener, values, len(cells.offset))
+        return np.asarray(np.bincount(cells.listener, values, len(cells.offset)), float)
 
     counts = np.bincount(cells.pair)
     count = counts[cells.pair].astype(float)

@@ -9,10 +9,10 @@ PAGE = Path(__file__).with_name("settings.md")
 _OPENING = """\
 # Settings
 
-A study's settings are in its `study.toml`; `earmap init` writes one that lists them all. Every setting
-has a default, the paper's where it gives one, so an empty or missing file is a valid study. An unknown or
-ill-typed setting is an error that names it. [The experiment](experiment.md) gives the settings of each
-protocol step.
+A study's settings are in its `study.toml`; `earmap init` writes one that lists them all. Every
+setting has a default, the paper's where it gives one, so an empty or missing file is a valid study.
+An unknown or ill-typed setting is an error that names it. [The experiment](experiment.md) gives the
+settings of each protocol step.
 
 ```toml
 title = "Timbre study"

@@ -8,21 +8,43 @@ from typing import Any
 from earmap_core import __version__ as __version__
 
 _PUBLIC = {
+    "earmap.building": ["build"],
+    "earmap.demo.making": ["make_demo"],
+    "earmap.initialising": ["init"],
+    "experiment.backups": ["back_up"],
+    "experiment.erasure": ["erase"],
+    "experiment.export": ["export", "study_ratings"],
+    "experiment.server": ["serve"],
+    "experiment.simulation": ["simulate"],
+    "experiment.study_plan": ["plan"],
+    "experiment.study_report": ["analyse"],
+    "stimuli_builder.clustering": ["cluster_tags"],
+    "stimuli_builder.clustering.tree_cut": ["cut_tree"],
+    "stimuli_builder.lastfm": ["fetch_tags"],
+    "analysis.estimation": ["estimate_dissimilarity", "estimate_matrix"],
+    "analysis.features": ["extract_features", "sound_features"],
+    "analysis.interpretation": ["correlate_features", "fit_arrows", "regress_dimensions"],
+    "analysis.mantel": ["mantel"],
+    "analysis.quality": ["listener_quality"],
+    "analysis.ratings.files": ["read_ratings"],
+    "analysis.reliability": ["reliability"],
+    "analysis.scaling": [
+        "bootstrap_regions",
+        "indscal",
+        "permutation_test",
+        "procrustes",
+        "scree",
+        "smacof",
+    ],
+    "analysis.tag_space.correspondence": ["correspondence_analysis"],
+    "analysis.tag_space.moods_command": ["map_moods"],
+    "analysis.tag_space.queries": ["nearest_tracks", "nearest_words", "tracks_for_words"],
+    "analysis.tag_space.query_command": ["query_tags"],
+    "analysis.tag_space.space": ["build_tag_space"],
+    "analysis.tag_space.space_command": ["evaluate_tag_space"],
     "earmap_core.errors": ["EarmapError"],
     "earmap_core.study": ["open_study"],
     "earmap_core.tags": ["read_tags"],
-    "earmap.building": ["build"],
-    "earmap.initialising": ["init"],
-    "earmap.demo": ["make_demo"],
-    "experiment.study_report": ["analyse"],
-    "analysis.ratings.files": ["read_ratings"],
-    "analysis.features": ["extract_features", "sound_features"],
-    "analysis.scaling": ["indscal", "smacof"],
-    "analysis.estimation": ["estimate_dissimilarity"],
-    "stimuli_builder.clustering.tree_cut": ["cut_tree"],
-    "experiment.export": ["export"],
-    "experiment.server": ["serve"],
-    "experiment.simulation": ["simulate"],
 }
 _MODULE_OF = {name: module for module, names in _PUBLIC.items() for name in names}
 
@@ -33,7 +55,8 @@ def __getattr__(name: str) -> Any:
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'earmap' has no attribute '{name}'")
     _refuse_shadowing()
-    return getattr(import_module(_MODULE_OF[name]), name)
+    globals()[name] = getattr(import_module(_MODULE_OF[name]), name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:

@@ -9,6 +9,8 @@ from earmap_core.settings import Settings
 from earmap_core.settings.reading import read_settings
 
 SETTINGS_FILE = "study.toml"
+# Within export/ and report/, for results of simulated listeners once there are real ones.
+SIMULATED_FOLDER = "simulated"
 
 AnyPath = str | PathLike[str]
 

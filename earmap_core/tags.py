@@ -17,7 +17,7 @@ from earmap_core.limits import MAX_TRACKS, MAX_VOCABULARY, check_limit
 from earmap_core.progress import track
 from earmap_core.study import AnyPath
 from earmap_core.tables import Table, read_table
-from earmap_core.text import composed, read_text
+from earmap_core.text import composed, read_text, storable
 
 TRACK_DETAILS = ("artist", "title", "genre", "path")
 
@@ -164,7 +164,7 @@ def _track_rows(file: Path) -> list[tuple[str, str, str, str, float]]:
 def tag_and_count(pair: object) -> tuple[str, float]:
     """Read a pair from JSON, where either may be a string or a number."""
     match pair:
-        case [tag, count] if 0 <= float(count) < math.inf:
+        case [tag, str() | int() | float() as count] if 0 <= float(count) < math.inf:
             return _json_text(tag), float(count)
     raise ValueError(pair)
 
@@ -172,8 +172,7 @@ def tag_and_count(pair: object) -> tuple[str, float]:
 def _json_text(value: object) -> str:
     if not isinstance(value, str | int):
         raise TypeError(value)
-    # JSON can hold half of an emoji, which no file could be written with.
-    return composed(str(value).strip().encode(errors="replace").decode())
+    return storable(str(value).strip())
 
 
 def _corpus_of(listed: pd.DataFrame, source: Path) -> TagCorpus:

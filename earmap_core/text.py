@@ -37,6 +37,11 @@ def read_text(path: Path, limit: int = MAX_TABLE_BYTES) -> str:
     return str(match)
 
 
+def storable(text: str) -> str:
+    """Without what no file can be written with, such as half an emoji or an undecodable byte."""
+    return composed(text.encode(errors="replace").decode())
+
+
 def composed(name: str) -> str:
     """Spell a name one way: accents composed, which macOS may store apart, and plain spaces."""
     return unicodedata.normalize("NFC", name).replace("\N{NO-BREAK SPACE}", " ")

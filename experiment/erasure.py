@@ -12,11 +12,11 @@ import sqlalchemy as sa
 from analysis.report import REPORT_ENTRIES
 from earmap_core.errors import EarmapError
 from earmap_core.files import replacing_in
-from earmap_core.study import Study, StudyLike, open_study
+from earmap_core.study import SIMULATED_FOLDER, Study, StudyLike, open_study
 from experiment import engines
 from experiment.backups import backups_folder
 from experiment.database import reading_database
-from experiment.export import EXPORT_FILES, SIMULATED_FOLDER
+from experiment.export import EXPORT_FILES
 from experiment.models import Participant, db, now
 
 

@@ -11,7 +11,7 @@ from analysis.ratings import Ratings
 from analysis.ratings.selection import REASONS, select_ratings
 from earmap_core.errors import EarmapError
 from earmap_core.files import replacing_in
-from earmap_core.study import Study, StudyLike, open_study
+from earmap_core.study import SIMULATED_FOLDER, Study, StudyLike, open_study
 from earmap_core.tables import read_table, write_table
 from experiment import response_tables as tables
 from experiment.cohorts import cohort
@@ -19,7 +19,6 @@ from experiment.database import reading_database
 from experiment.status import State, participant_states
 
 EXPORT_FILES = ("ratings.csv", "practice.csv", "participants.csv", "conflicts.csv", "steps.csv")
-SIMULATED_FOLDER = "simulated"
 
 _NOT_REAL = {"simulated", "preview"}
 

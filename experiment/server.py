@@ -21,6 +21,7 @@ from urllib.parse import urlsplit
 
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
+from granian.server.common import AbstractServer
 
 from earmap_core.errors import EarmapError, explain_os_error
 from earmap_core.stimulus_set import read_stimulus_set
@@ -84,7 +85,7 @@ def _with_options(study: Study, **options: object) -> Study:
     return replace(study, settings=study.settings.model_copy(update={"server": server}))
 
 
-def _granian(address: str, port: int, workers: int) -> Granian:
+def _granian(address: str, port: int, workers: int) -> AbstractServer[Any]:
     return Granian(
         "earmap",
         address=address,
@@ -100,7 +101,9 @@ def _granian(address: str, port: int, workers: int) -> Granian:
     )
 
 
-def _run(study: Study, serving: Serving, server: Granian, announce: Callable[[], None]) -> None:
+def _run(
+    study: Study, serving: Serving, server: AbstractServer[Any], announce: Callable[[], None]
+) -> None:
     inbox, outbox = multiprocessing.Pipe(duplex=False)
     refusal: Future[str] = Future()
 
@@ -162,7 +165,7 @@ def _wait_for_port(url: str) -> None:
 
 
 @contextmanager
-def _stop_signals(server: Granian) -> Iterator[None]:
+def _stop_signals(server: AbstractServer[Any]) -> Iterator[None]:
     """Closing the terminal stops the server, unless under nohup. Handlers are put back after."""
     names = [name for name in ["SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"] if hasattr(signal, name)]
     earlier = {name: signal.getsignal(getattr(signal, name)) for name in names}

@@ -105,7 +105,8 @@ def plan(
     }  # fmt: skip
     if not pilot and any(value not in (None, (), [], {}) for value in reading.values()):
         raise EarmapError("--scale, --range, --missing and --column need a file of pilot ratings.")
-    opened, measured, notes = open_study(study), None, []
+    opened, measured = open_study(study), None
+    notes: list[str] = []
     if pilot:
         from analysis.planning.pilot import measure_pilot
         from analysis.ratings.files import read_ratings

@@ -10,11 +10,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from analysis.report import PAGE_FILE
+from analysis.report import PAGE_FILE, SIMULATED_FILE
 from analysis.report.folder import refuse_to_overwrite
 from analysis.report.second_process import call_by_name, second_process
 from earmap_core.errors import EarmapError
-from earmap_core.study import AnyPath, Study, StudyLike, find_study_folder, open_study
+from earmap_core.study import (
+    SIMULATED_FOLDER,
+    AnyPath,
+    Study,
+    StudyLike,
+    find_study_folder,
+    open_study,
+)
 
 
 @dataclass(frozen=True)
@@ -60,7 +67,8 @@ def analyse(
             Files are analysed on their own: none of the study's settings, sounds or tags apply.
         study: The study's folder.
         audio: A folder with a sound for each stimulus, named after it. A study has its own.
-        out: The report's folder; by default the study's `report/`.
+        out: The report's folder; by default the study's `report/`. A report of simulated
+            listeners goes to `report/simulated/` once `report/` holds one of real listeners.
         scale, value_range, missing, columns: How to read the files, as for `read_ratings`.
         simulated: Analyse simulated listeners and preview runs, and nobody else.
         include: Statuses that count besides finished: "unfinished", "failed_screen", "excluded".
@@ -80,7 +88,7 @@ def analyse(
             "--scale, --range, --missing and --column describe rating files, but none is named. "
             "A study's own ratings need none of them."
         )
-    folder = Path(out).expanduser().absolute() if out else _report_folder(study)
+    folder = Path(out).expanduser().absolute() if out else _report_folder(study, simulated)
     refuse_to_overwrite(folder, files)
     with second_process() as helper:
         if audio or not files:
@@ -111,9 +119,11 @@ def analyse(
     return Report(folder, results)
 
 
-def _report_folder(study: StudyLike) -> Path:
+def _report_folder(study: StudyLike, simulated: bool) -> Path:
     """Found without reading study.toml, which has no say in the analysis of a file."""
-    return study.report_folder if isinstance(study, Study) else find_study_folder(study) / "report"
+    ours = study.report_folder if isinstance(study, Study) else find_study_folder(study) / "report"
+    holds_real = (ours / PAGE_FILE).exists() and not (ours / SIMULATED_FILE).exists()
+    return ours / SIMULATED_FOLDER if simulated and holds_real else ours
 
 
 def _as_list(given: Any) -> list[Any]:

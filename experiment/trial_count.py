@@ -11,16 +11,24 @@ from earmap_core.stimulus_set import StimulusSet
 
 def pairs_per_listener(settings: ExperimentSettings, stimuli: StimulusSet) -> int:
     """The number of different pairs, besides practice, repeated and identical ones."""
-    every_pair = comb(len(stimuli.stimuli), 2)
+    return pairs_in_share(settings, len(stimuli.stimuli), *mean_lengths_s(stimuli))
+
+
+def mean_lengths_s(stimuli: StimulusSet) -> tuple[float, float]:
+    """The mean length of a sound, and the gap in a pair."""
+    sound_frames = fmean(stimulus.frames for stimulus in stimuli.stimuli)
+    return sound_frames / stimuli.sample_rate, stimuli.gap_frames / stimuli.sample_rate
+
+
+def pairs_in_share(settings: ExperimentSettings, stimuli: int, sound_s: float, gap_s: float) -> int:
+    every_pair = comb(stimuli, 2)
     if settings.minutes_per_listener is None:
         return min(settings.trials_per_listener or every_pair, every_pair)
-    sound_s = fmean(stimulus.frames for stimulus in stimuli.stimuli) / stimuli.sample_rate
-    gap_s = stimuli.gap_frames / stimuli.sample_rate
     trials = trials_within(settings.minutes_per_listener, sound_s, gap_s)
     pairs = trials - settings.practice_trials - settings.repeated_pairs - settings.identical_pairs
     if pairs < 1:
         raise EarmapError(
-            f"experiment.minutes_per_listener = {settings.minutes_per_listener:g} leaves no time "
-            "for a pair after practice and checks. Allow more minutes in study.toml."
+            f"{settings.minutes_per_listener:g} minutes leave no time for a pair after practice "
+            "and checks. Raise experiment.minutes_per_listener in study.toml, or --minutes."
         )
     return min(pairs, every_pair)

@@ -34,7 +34,7 @@ class Geometry:
     def predict(self, first: Integers, second: Integers) -> Floats:
         distance = _distances(self.points, first * self.seen.stimuli + second)
         curve = self.level + self.gain * _link(distance, self.bend)
-        return curve + self.points[:, first, AXES] + self.points[:, second, AXES]
+        return np.asarray(curve + self.points[:, first, AXES] + self.points[:, second, AXES])
 
     def draw(self, target: Floats, weight: Floats, rng: np.random.Generator) -> None:
         """Move to another geometry that fits `target`, whose precision is `weight`."""

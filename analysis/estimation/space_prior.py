@@ -24,7 +24,7 @@ class SpacePrior:
     def __init__(self, features: Floats, chains: int) -> None:
         self.features = features
         self.sd = np.tile(_EXPECTED_SD, (chains, 1, 1))
-        self.centre = np.zeros((chains, len(features), AXES + 1))
+        self.centre: Floats = np.zeros((chains, len(features), AXES + 1))
         self.relevance = np.full((chains, features.shape[1]), 1 / max(features.shape[1], 1))
 
     def draw(self, points: Floats, rng: np.random.Generator) -> None:

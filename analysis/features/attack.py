@@ -23,7 +23,7 @@ def attack_times(samples: Floats, rate: int) -> Floats:
     envelope *= np.linspace(1, 1 - 1e-6, len(envelope))
     peaks, _ = find_peaks(envelope, prominence=_EVENT_CONTRAST * envelope.max())
     rises = [envelope[start : peak + 1] for start, peak in zip([0, *peaks], peaks, strict=False)]
-    return np.array([_rise_steps(rise[rise.argmin() :]) for rise in rises]) * step / rate
+    return np.array([_rise_steps(rise[rise.argmin() :]) * step / rate for rise in rises])
 
 
 def _envelope(samples: Floats, step: int, smoothing: int) -> Floats:

@@ -13,5 +13,5 @@ def rms(frames: Floats) -> Floats:
 def zero_crossings(frames: Floats, rate: int) -> Floats:
     """Crossings in one direction per second, so a sine of f Hz gives f."""
     signs = np.sign(frames)
-    crossings: Floats = np.count_nonzero(signs[:, 1:] * signs[:, :-1] < 0, axis=1)
-    return crossings * rate / (2 * frames.shape[1])
+    crossings = np.count_nonzero(signs[:, 1:] * signs[:, :-1] < 0, axis=1)
+    return np.asarray(crossings * rate / (2 * frames.shape[1]))

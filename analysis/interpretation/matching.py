@@ -44,4 +44,4 @@ def by_gaps(values: Floats, least: int) -> Iterator[tuple[Booleans, Booleans]]:
 def unit_columns(columns: Floats) -> Floats:
     """Centred columns of length 1, whose products are correlations; NaN if constant."""
     centred = columns - columns.mean(axis=0)
-    return centred / np.where(varies(columns), np.linalg.norm(centred, axis=0), np.nan)
+    return np.asarray(centred / np.where(varies(columns), np.linalg.norm(centred, axis=0), np.nan))

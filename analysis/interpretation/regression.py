@@ -102,7 +102,7 @@ def _standard_scores(values: Floats, reference: Floats) -> Floats:
         np.nanmean(reference[:, usable], axis=0),
         np.nanstd(reference[:, usable], axis=0),
     )
-    return np.nan_to_num((values[:, usable] - mean) / deviation)
+    return np.asarray(np.nan_to_num((values[:, usable] - mean) / deviation))
 
 
 def _usable(values: Floats) -> Booleans:

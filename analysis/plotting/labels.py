@@ -52,7 +52,7 @@ def place_labels(
         ]
         sizes = np.reshape([text.get_window_extent().size for text in texts], (-1, 2))
         anchors = axes.transData.transform(points) / pixels_per_pt
-        frame = axes.bbox.extents / pixels_per_pt
+        frame = np.array(axes.bbox.extents) / pixels_per_pt
         boxes = _arrange(anchors, sizes / pixels_per_pt, frame, taken / pixels_per_pt)
         for text, anchor, box in zip(texts, anchors, boxes, strict=True):
             text.set_visible(bool(np.isfinite(box).all()))

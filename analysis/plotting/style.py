@@ -8,7 +8,8 @@ from functools import cache
 from threading import RLock
 from typing import Any
 
-from matplotlib import cycler, font_manager, style
+from cycler import cycler
+from matplotlib import font_manager, style
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -60,11 +61,11 @@ def map_with_arrows(
         ends = tips[:, [0, number]]
         if arrows:
             origin = np.zeros(len(ends))
-            lengths = {"angles": "xy", "scale_units": "xy", "scale": 1}
+            lengths: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1}
             axes.quiver(origin, origin, *ends.T, color=_ARROW, width=0.002, zorder=1, **lengths)
         for letter, end in zip(letters, ends, strict=True):
             beyond = 6 * end / (np.hypot(*end) or 1)
-            place = {"textcoords": "offset points", "ha": "center", "va": "center"}
+            place: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "center"}
             axes.annotate(letter, end, beyond, color=PALETTE[1], size=8, weight="bold", **place)
         _stimuli(axes, points[:, [0, number]], labels, f"{key}-{number}", size_pt=6.5)
     return figure

@@ -162,7 +162,8 @@ def _acoustics(acoustics: Acoustics) -> Iterator[str]:
 def _usual_correlates(acoustics: Acoustics) -> Iterator[str]:
     """The two that every study of timbre is asked about, whether or not they lead."""
     fitted = acoustics.arrows.dropna(subset="r").set_index("feature")
-    found, not_found = [], []
+    found: list[str] = []
+    not_found: list[str] = []
     for feature, name in _USUAL_CORRELATES.items():
         if feature in fitted.index:
             row, claimed = fitted.loc[feature], feature in {*acoustics.claimed_arrows["feature"]}

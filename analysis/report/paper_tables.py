@@ -163,13 +163,13 @@ def _group_tables(contents: Contents) -> Iterator[tuple[str, PaperTable]]:
     rows = []
     for section in contents.groups:
         analysis = section.analysis
-        fits = analysis.map.fits if analysis.map else {}
+        fits, agreement = analysis.map.fits if analysis.map else {}, analysis.reliability
         rows.append(
             {
                 "Group": str(section.group),
                 "Listeners": str(analysis.coverage.listeners),
                 "Stimuli": str(len(analysis.observed)),
-                "Reliability": number(analysis.reliability and analysis.reliability.value, 3),
+                "Reliability": number(agreement.value if agreement else None, 3),
                 **{f"{n}-D": number(fits[n].stress1 if n in fits else None, 3) for n in (2, 3)},
                 "p": probability(analysis.structure_p if fits else None),
                 "Verdict": _VERDICTS[analysis.verdict],

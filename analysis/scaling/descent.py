@@ -75,13 +75,13 @@ def _newton_step(slopes: Floats, history: Iterable[tuple[Floats, Floats, Floats]
     direction = slopes.copy()
     undo = []
     for step, change, inverse_bend in reversed(list(history)):
-        share = inverse_bend * np.vecdot(step, direction, keepdims=True)
+        share = inverse_bend * np.vecdot(step, direction)[:, None]
         direction -= share * change
         undo.append((step, change, inverse_bend, share))
     if undo:
         _, change, inverse_bend, _ = undo[0]
-        stiffness = inverse_bend * np.vecdot(change, change, keepdims=True)
+        stiffness = inverse_bend * np.vecdot(change, change)[:, None]
         direction /= np.where(stiffness > 0, stiffness, 1)
     for step, change, inverse_bend, share in reversed(undo):
-        direction += (share - inverse_bend * np.vecdot(change, direction, keepdims=True)) * step
+        direction += (share - inverse_bend * np.vecdot(change, direction)[:, None]) * step
     return direction

@@ -68,4 +68,4 @@ def _rising_steps(
         lifted = (np.bincount(block, mass * lifted) / np.bincount(block, mass))[block]
     steps = np.empty_like(distances)
     steps[rows, order] = isotonic_regression(lifted, weights=mass).x.reshape(order.shape)
-    return steps - span * rows
+    return np.asarray(steps - span * rows)

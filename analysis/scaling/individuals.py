@@ -161,7 +161,7 @@ class _Stress:
     def by_listener(self, points: Floats) -> Floats:
         """Stress-1 [start, listener], at a minimum."""
         misfit = self._misfit(*self.unpack(points))[2]
-        return np.sqrt(np.vecdot(misfit * self.weights, misfit))
+        return np.asarray(np.sqrt(np.vecdot(misfit * self.weights, misfit)))
 
     def _misfit(self, maps: Floats, stretches: Floats) -> tuple[Floats, Floats, Floats]:
         """Gaps [start, dimension, listener, slot]; distances and their excess over disparities."""

@@ -107,7 +107,7 @@ def smacof(
         ties: At the ordinal level, equal dissimilarities may ("primary") or may not
             ("secondary") be given different disparities.
         starts: How many starts to try. The first is the classical solution. By default there
-            are 200 for up to 30 stimuli and fewer for more, but at least 10.
+            are 40 for up to 60 stimuli and fewer for more, but at least 10.
         seed: Fixes the random starts.
     """
     given = checked_matrix(dissimilarity, weights)
@@ -131,7 +131,7 @@ def assess_map(
     """How well a map made elsewhere, [n, dimension], fits. Only its size is adjusted."""
     given = checked_matrix(dissimilarity, weights)
     points = checked_map(coordinates, given.stimuli)
-    check_options(*points.shape, level)
+    check_options(len(points), points.shape[1], level)
     return _scaling(points, given, given.targets(level), starts=0)
 
 

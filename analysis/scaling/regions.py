@@ -36,7 +36,7 @@ class Regions:
     @property
     def semi_axes(self) -> Floats:
         """Half lengths [stimulus, dimension], longest first, in the map's units."""
-        return np.sqrt(np.linalg.eigvalsh(self.shapes))[:, ::-1]
+        return np.asarray(np.sqrt(np.linalg.eigvalsh(self.shapes))[:, ::-1])
 
     def outline(self, stimulus: int, axes: tuple[int, int] = (0, 1)) -> Floats:
         """The edge [65, 2] of a region's shadow on the plane of two axes, counted from 0."""
@@ -125,7 +125,7 @@ def _resampled(
 
     def total(table: csc_array, draws: Floats) -> Floats:
         upper = (table @ draws.T).T.reshape(-1, size, size)
-        return np.add(upper, upper.mT, order="C")
+        return np.asarray(np.add(upper, upper.mT, order="C"))
 
     for rows in track(batches(resamples, size**2 + listeners), "Resampling listeners"):
         chances = np.full(listeners, 1 / listeners)

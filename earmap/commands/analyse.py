@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from earmap.commands.common import column_option, say_notes, say_wrote, shown, study_option
+from earmap.commands.common import rating_file_options, say_notes, say_wrote, shown, study_option
 
 
 @click.command(name="analyse")
@@ -24,20 +24,7 @@ from earmap.commands.common import column_option, say_notes, say_wrote, shown, s
     metavar="DIR",
     help="Where the report goes. Default: the study's report/.",
 )
-@click.option(
-    "--scale",
-    type=click.Choice(["similarity", "dissimilarity"]),
-    help="What a high rating means, if no column's name says so.",
-)
-@click.option(
-    "--range",
-    "value_range",
-    type=(float, float),
-    metavar="MIN MAX",
-    help="The ends of the scale that listeners saw. Similarities need it.",
-)
-@click.option("--missing", multiple=True, metavar="CODE", help="A value that means no answer.")
-@column_option
+@rating_file_options
 @click.option("--simulated", is_flag=True, help="Analyse only simulated listeners and previews.")
 @click.option(
     "--include",

@@ -3,7 +3,7 @@
 import os
 import shlex
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import click
@@ -30,6 +30,26 @@ column_option = click.option(
     callback=_to_mapping,
     help="Use a column that has another name in your file. May be repeated.",
 )
+
+
+def rating_file_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that say how to read other people's rating files."""
+    scale = click.option(
+        "--scale",
+        type=click.Choice(["similarity", "dissimilarity"]),
+        help="What a high rating means, if no column's name says so.",
+    )
+    value_range = click.option(
+        "--range",
+        "value_range",
+        type=(float, float),
+        metavar="MIN MAX",
+        help="The ends of the scale that listeners saw. Similarities need it.",
+    )
+    missing = click.option(
+        "--missing", multiple=True, metavar="CODE", help="A value that means no answer."
+    )
+    return scale(value_range(missing(column_option(command))))
 
 
 def shown(path: Path) -> str:

@@ -11,9 +11,17 @@ if TYPE_CHECKING:
     from experiment.server import Serving
 
 
+host_option = click.option(
+    "--host", help="0.0.0.0 lets other computers in. Default: this computer only."
+)
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65_535), metavar="N", help="Default: 8000."
+)
+
+
 @click.command(name="serve")
-@click.option("--host", help="0.0.0.0 lets other computers in. Default: this computer only.")
-@click.option("--port", type=click.IntRange(0, 65_535), metavar="N", help="Default: 8000.")
+@host_option
+@port_option
 @click.option(
     "--workers", type=click.IntRange(1, 64), metavar="N", help="Processes, with PostgreSQL."
 )

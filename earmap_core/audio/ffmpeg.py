@@ -7,12 +7,17 @@ from pathlib import Path
 
 import av
 import numpy as np
+from av.container import InputContainer
 
 from earmap_core.arrays import Floats
 from earmap_core.audio.decoders import RUN_UP_S, UndecodableError
 
 # A playlist under an audio file's name must not make FFmpeg open other files or addresses.
 _OPTIONS = {"format_whitelist": "aac,aiff,au,caf,flac,matroska,mov,mp3,ogg,wav"}
+
+
+def open_container(path: Path) -> InputContainer:
+    return av.open(path, "r", options=_OPTIONS)
 
 
 class FfmpegDecoder:
@@ -82,9 +87,7 @@ class FfmpegDecoder:
     def _rewind(self) -> None:
         # Only a fresh start skips the encoder's padding in every format.
         try:
-            container = av.open(
-                str(self._path.absolute()), options=_OPTIONS, metadata_errors="ignore"
-            )
+            container = open_container(self._path)
         except av.FFmpegError as error:
             raise UndecodableError("it is damaged or not an audio file") from error
         self._container = self._closing.enter_context(container)

@@ -6,6 +6,7 @@ from flask import Response, abort, redirect, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from earmap_core.errors import EarmapError
+from earmap_core.study import SIMULATED_FOLDER
 from experiment.admin.blueprint import back_to_overview, blueprint, helper, simulated_view, study
 from experiment.backups import list_backups
 
@@ -34,7 +35,7 @@ def write_report() -> ResponseReturnValue:
 
 @blueprint.get("/report")
 def report() -> Response:
-    page = study().report_folder / ("simulated" if simulated_view() else "") / "report.html"
+    page = study().report_folder / (SIMULATED_FOLDER if simulated_view() else "") / "report.html"
     if not page.exists():
         raise EarmapError("There is no report yet.")
     return Response(page.read_bytes(), headers={"Content-Security-Policy": _REPORT_POLICY})

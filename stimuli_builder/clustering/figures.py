@@ -25,15 +25,17 @@ def tag_map(structure: Structure, names: Sequence[str], seed: int) -> Figure:
     distances = structure.distances[np.ix_(shown, shown)]
     points, labels = _coordinates(distances, seed), structure.labels[shown]
     colours = _cluster_colours(structure)
-    numbers = np.arange(1, len(names) + 1)
+    numbers = range(1, len(names) + 1)
     centres = np.array([points[labels == number].mean(axis=0) for number in numbers])
     sizes = np.bincount(structure.labels)[1:]
     figure = new_figure(9, 7.5)
     axes = figure.add_subplot(xlabel="Dimension 1", ylabel="Dimension 2", xticks=[], yticks=[])
-    axes.scatter(*points.T, s=9, c=[colours[label] for label in labels], alpha=0.5, linewidths=0)
+    own = [colours[label] for label in labels]
+    axes.scatter(points[:, 0], points[:, 1], s=9, c=own, alpha=0.5, linewidths=0)
+    x, y = centres.T
     areas = 1500 * sizes / sizes.max()
-    axes.scatter(*centres.T, s=areas, c=colours[1:], edgecolors=colours[1:], alpha=0.22)
-    axes.scatter(*centres.T, s=22, c=colours[1:], marker="+")
+    axes.scatter(x, y, s=areas, c=colours[1:], edgecolors=colours[1:], alpha=0.22)
+    axes.scatter(x, y, s=22, c=colours[1:], marker="+")
     axes.margins(0.08)
     axes.set_aspect("equal", adjustable="datalim")
     texts = [_label(number, name) for number, name in zip(numbers, names, strict=True)]

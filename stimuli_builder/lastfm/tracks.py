@@ -10,7 +10,7 @@ from earmap_core.errors import EarmapError
 from earmap_core.limits import MAX_TRACKS, check_limit
 from earmap_core.progress import track
 from earmap_core.tables import read_table
-from earmap_core.text import composed
+from earmap_core.text import composed, storable
 
 
 @dataclass(frozen=True)
@@ -65,10 +65,12 @@ def _embedded(file: Path) -> dict[str, str]:
     """Ogg files keep their details with the stream, the others with the container."""
     import av
 
+    from earmap_core.audio.ffmpeg import open_container
+
     try:
-        with file.open("rb") as content, av.open(content, "r", metadata_errors="replace") as opened:
-            parts = [*opened.streams.audio[:1], opened]
-            pairs = [pair for part in parts for pair in part.metadata.items()]  # type: ignore[attr-defined]
+        with open_container(file) as opened:
+            parts = [*(stream.metadata for stream in opened.streams.audio[:1]), opened.metadata]
+            pairs = [pair for part in parts for pair in part.items()]
     except (av.FFmpegError, OSError):
         return {}
-    return {name.lower(): composed(value.strip()) for name, value in pairs}
+    return {name.lower(): storable(value.strip()) for name, value in pairs}

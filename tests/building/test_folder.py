@@ -152,7 +152,7 @@ def test_a_build_that_fails_midway_leaves_the_earlier_set(
 
 def test_a_build_with_no_database_loads_nothing_slow_that_it_does_not_need(pool, tmp_path):
     ranking = write_ranking(tmp_path / "r.csv", {"a": pool})
-    script = "import sys; from earmap.building import build; build(sys.argv[1], study=sys.argv[2]); print(*sys.modules)"
+    script = "import sys, earmap; earmap.build(sys.argv[1], study=sys.argv[2]); print(*sys.modules)"
     loaded = subprocess.check_output(
         [sys.executable, "-c", script, ranking, tmp_path], text=True
     ).split()

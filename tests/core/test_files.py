@@ -81,7 +81,7 @@ def test_a_kill_in_the_middle_of_the_swap_is_undone(folder, fatal_rename):
 import os, pathlib, sys
 from earmap_core.files import replacing_in
 rename, calls = pathlib.Path.rename, iter(range(100))
-pathlib.Path.rename = lambda *paths: os._exit(9) if next(calls) == {fatal_rename} else rename(*paths)
+pathlib.Path.rename = lambda *to: os._exit(9) if next(calls) == {fatal_rename} else rename(*to)
 with replacing_in(pathlib.Path(sys.argv[1]), stale=["stale.csv"]) as staging:
     for name in ("a.csv", "added.csv", "figures"):
         (staging / name).write_text("new")

@@ -38,7 +38,8 @@ def saved(tmp_path, text):
     count=st.integers(1, len(NAMES)),
 )
 def test_a_table_reads_the_same_however_it_was_saved(
-    tmp_path_factory, delimiter, decimal, encoding, newline, header, titles, empty_rows, quoting, count
+    tmp_path_factory, delimiter, decimal, encoding, newline, header, titles, empty_rows, quoting,
+    count,
 ):  # fmt: skip
     rows = [
         [name, str(value).replace(".", decimal)] for name, value in zip(NAMES, VALUES, strict=True)

@@ -36,9 +36,10 @@ def test_the_settings_offer_the_same_categories():
 
 def test_genres_however_they_are_written():
     tags = (
-        "hip-hop, hiphop, hip hops, r&b, r'n'b, drum'n'bass, rock & roll, dark wave, finnish iskelma, "
-        "rock argentino, música clásica, русский рок, j-pop, kpop, suomirock, nintendocore, drumstep, "
-        "witch house, psychodelic, raggae, electroswing, british invasion, african music, 80s metal, "
+        "hip-hop, hiphop, hip hops, r&b, r'n'b, drum'n'bass, rock & roll, dark wave, "
+        "finnish iskelma, rock argentino, música clásica, русский рок, j-pop, kpop, suomirock, "
+        "nintendocore, drumstep, witch house, psychodelic, raggae, electroswing, "
+        "british invasion, african music, 80s metal, "
         "melodic metalcore, smooth jazz, not classical, numetal"
     )
     assert [tag for tag in tags.split(", ") if categorise(tag) != "genre"] == []
@@ -47,10 +48,11 @@ def test_genres_however_they_are_written():
 def test_descriptions_are_kept():
     """Most of these are from the paper's Table 2. The rest only look like genres."""
     tags = (
-        "energetic, female vocal, sex, dreamy, chill out, haunting, sleep, sardonic, loved, composer, "
-        "00s, rock out, guitar virtuoso, sixties, guitar solo, feelgood, gute laune, autumnal, "
-        "high school, tenor sax, 80er, voci maschili, affirming, lyricism, life song, vocalization, "
-        "choral, a capella, voce femminile, tangy, coy, attitude, flirty, rousing, "
+        "energetic, female vocal, sex, dreamy, chill out, haunting, sleep, sardonic, loved, "
+        "composer, 00s, rock out, guitar virtuoso, sixties, guitar solo, feelgood, gute laune, "
+        "autumnal, high school, tenor sax, 80er, voci maschili, affirming, lyricism, "
+        "life song, vocalization, choral, a capella, voce femminile, tangy, coy, attitude, "
+        "flirty, rousing, "
         "upbeat, heartbeat, fast beat, funky, jazzy, metallic, popular, soulful, no drums"
     )
     kept = ("adjective", "noun", "instrument", "temporal", "verb")

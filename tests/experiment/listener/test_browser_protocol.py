@@ -41,7 +41,7 @@ SIZES = {"phone": (320, 640), "tablet": (768, 1024), "desktop": (1280, 800)}
 
 
 def inspect(page, name):
-    """No sideways scrolling and no axe violation. EARMAP_SCREENSHOTS names a folder for pictures."""
+    """No sideways scrolling, no axe violation. EARMAP_SCREENSHOTS names a folder for pictures."""
     for size, (width, height) in SIZES.items():
         page.set_viewport_size({"width": width, "height": height})
         assert page.evaluate("document.documentElement.scrollWidth") <= width, (name, size)
