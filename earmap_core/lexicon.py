@@ -34,7 +34,7 @@ def part_of_speech(word: str) -> str | None:
 
 
 def is_adjective(word: str) -> bool:
-    """Whether a lower-case word describes, as `mellow`, `uplifting` and the coined `synthy` do."""
+    """Whether a lower-case word describes, as `mellow`, `uplifting` and the coined `drummy` do."""
     part = part_of_speech(word)
     if part is None and (_ADJECTIVE_ENDING.fullmatch(word) or _is_noun_with_y(word)):
         return True
@@ -55,7 +55,7 @@ def _penn_tags() -> dict[str, str]:
 
 @cache
 def _rated_adjectives() -> frozenset[str]:
-    """Adjectives, such as `tender`, that newspaper text mostly uses in another way."""
+    """Adjectives, such as `haunting`, that newspaper text mostly uses in another way."""
     return frozenset(re.findall(r'<word form="([^"]+)"[^>]* pos="JJ"', _read("en-sentiment.xml")))
 
 

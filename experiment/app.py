@@ -1,6 +1,7 @@
 """The Flask app: the listener's pages and the dashboard, on one study's database."""
 
 import mimetypes
+from contextlib import suppress
 
 from flask import Flask, Response, current_app, jsonify, request
 from werkzeug.exceptions import HTTPException
@@ -8,6 +9,7 @@ from werkzeug.exceptions import HTTPException
 from earmap_core.study import StudyLike, open_study
 from experiment import admin, engines, listener, security
 from experiment.database import close_database, open_database
+from experiment.models import db
 from experiment.protocol import load_protocol
 
 
@@ -45,6 +47,8 @@ def _refused(error: HTTPException) -> Response:
 
 def _not_stored(error: Exception) -> Response:
     """Tell the researcher the cause, and the listener's page to keep the answer and try again."""
+    with suppress(*engines.FAILURES):  # the same failure, met again by those who shared the commit
+        db.session.rollback()
     failure = engines.explain_failure(error, engines.place_of(current_app.config["STUDY"]))
     current_app.logger.error(failure.message)
     if failure.disk_full:

@@ -38,7 +38,7 @@ class SndfileDecoder:
         mp3_is_whole = _mp3_is_whole(path)
         if mp3_is_whole is False:
             raise UndecodableError("its length is not known")
-        if mp3_is_whole:
+        if mp3_is_whole or path.suffix.lower() == ".mp3":
             closing.enter_context(quiet_decoders())
         try:
             name = str(path) if os.name == "nt" else os.fsencode(path)

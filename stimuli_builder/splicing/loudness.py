@@ -12,7 +12,8 @@ from earmap_core.arrays import Floats
 _BLOCK_S, _STEPS_PER_S = 0.4, 10
 # Below this, the meter's absolute gate at -70 LUFS would begin to drop the sound itself.
 _QUIET_LUFS = -55.0
-_MOST_ALLOWANCE_LU = 0.09
+_MOST_ALLOWANCE_LU = 0.08
+_EXACT_FILTERS = "DeMan"
 _OVERSAMPLING, _HALF_TAPS = 16, 32
 # Meters interpolate differently, and rounding to whole samples adds a trace.
 _PEAK_MARGIN_DB = 0.05
@@ -32,35 +33,35 @@ def amplified(samples: Floats, gain_db: float) -> Floats:
     return louder
 
 
-def loudness_lufs(samples: Floats, rate: int) -> float:
-    """Integrated loudness. A sound under 400 ms is measured as one block of its own length."""
+def loudness_lufs(samples: Floats, rate: int, *, strict: bool = False) -> float:
+    """Integrated loudness. A sound under 400 ms is measured as one block of its own length.
+
+    This is what pyloudnorm reads with its defaults. `strict` follows the standard to the letter:
+    it has the exact filters, and drops a last block that is incomplete instead of padding it.
+    """
     steps = len(samples) * _STEPS_PER_S // rate
     if steps < _BLOCK_S * _STEPS_PER_S:
         return _as_one_block(samples, rate)
-    # The standard drops a last block that is incomplete, where pyloudnorm may pad it with zeros.
-    complete = samples[: ceil(steps * rate / _STEPS_PER_S)]
-    gated = _metered(complete, rate)
+    measured = samples[: ceil(steps * rate / _STEPS_PER_S)] if strict else samples
+    filters = _EXACT_FILTERS if strict else "K-weighting"
+    gated = _metered(measured, rate, filters)
     if gated > _QUIET_LUFS:
         return gated
     ungated = _as_one_block(samples, rate)
-    gated = _metered(complete, rate, lift_db=-23 - ungated)
+    gated = _metered(measured, rate, filters, lift_db=-23 - ungated)
     return gated if np.isfinite(gated) else ungated
 
 
 def _as_one_block(samples: Floats, rate: int) -> float:
     # A hair under the length, since the meter compares the two in floating point.
-    return _metered(samples, rate, lift_db=120, block_s=len(samples) / rate * (1 - 1e-12))
+    block_s = len(samples) / rate * (1 - 1e-12)
+    return _metered(samples, rate, _EXACT_FILTERS, lift_db=120, block_s=block_s)
 
 
 def _metered(
-    samples: Floats,
-    rate: int,
-    *,
-    lift_db: float = 0,
-    block_s: float = _BLOCK_S,
-    filters: str = "DeMan",
+    samples: Floats, rate: int, filters: str, *, lift_db: float = 0, block_s: float = _BLOCK_S
 ) -> float:
-    """The lift keeps a quiet sound above the meter's gate. DeMan's filters are the standard's."""
+    """The lift keeps a quiet sound above the meter's gate."""
     from pyloudnorm import Meter
 
     lifted = amplified(samples.astype(float), lift_db)
@@ -68,15 +69,12 @@ def _metered(
 
 
 def _allowance_lu(samples: Floats, rate: int, lufs: float) -> float:
-    """Half of what pyloudnorm, with its defaults, reads below the standard.
+    """Half of what a strict meter reads above pyloudnorm, which at 1750 ms is up to 0.2 LU.
 
-    People check stimuli with either meter, and at 1750 ms the two are up to 0.2 LU apart.
-    Aiming between them keeps a stimulus within 0.1 LU of the target on both.
+    People check stimuli with either. Aiming between the two keeps both near the target.
     """
-    if len(samples) <= _BLOCK_S * rate:
-        return 0.0
-    usual = _metered(samples, rate, lift_db=-23 - lufs, filters="K-weighting")
-    return min(max(lufs - usual, 0) / 2, _MOST_ALLOWANCE_LU)
+    above = loudness_lufs(samples, rate, strict=True) - lufs
+    return min(max(above, 0) / 2, _MOST_ALLOWANCE_LU)
 
 
 def true_peak_dbtp(samples: Floats) -> float:
@@ -100,7 +98,7 @@ def level_set(
     """Gains that bring all sounds to the target, or equally below it if one peaks too high."""
     peaks = np.array([true_peak_dbtp(sound) for sound in sounds])
     now = np.array([loudness_lufs(sound, rate) for sound in sounds])
-    aims = target_lufs + np.array(
+    aims = target_lufs - np.array(
         [_allowance_lu(s, rate, lufs) for s, lufs in zip(sounds, now, strict=True)]
     )
     gains = np.zeros(len(sounds))

@@ -56,7 +56,10 @@ def assert_parts_equal_the_whole(path):
 @pytest.mark.parametrize("name", FORMATS)
 def test_real_files_read_the_same_whole_and_in_parts(data, name, capfd):
     path = data / "formats" / name
-    assert audio.audio_info(path) == audio.AudioInfo(*FORMATS[name])
+    info, (rate, channels, frames) = audio.audio_info(path), FORMATS[name]
+    assert (info.rate, info.channels) == (rate, channels)
+    # Versions of FFmpeg differ on how much of AAC's last frame is padding.
+    assert info.frames == pytest.approx(frames, abs=1023 * name.endswith(".m4a"))
     assert assert_parts_equal_the_whole(path).dtype == np.float32
     assert capfd.readouterr().err == ""
 

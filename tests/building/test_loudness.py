@@ -18,6 +18,10 @@ def decaying_noise(seconds, seed=0):
     return noise * np.exp(-2 * np.arange(len(noise)) / RATE)
 
 
+def strict_lufs(sound):
+    return loudness_lufs(sound, RATE, strict=True)
+
+
 def ffmpeg_reading(samples):
     """Loudness and true peak from FFmpeg's ebur128 filter, taken before it is flushed."""
     graph = av.filter.Graph()
@@ -37,26 +41,28 @@ def ffmpeg_reading(samples):
 @pytest.mark.parametrize("level_db", [0, -23, -75])
 def test_the_standards_tone_reads_right_however_short_or_quiet(seconds, level_db):
     sound = amplified(tone(seconds), level_db)
-    assert loudness_lufs(sound, RATE) == pytest.approx(level_db - 3.01, abs=0.02)
-    assert loudness_lufs(np.c_[sound, sound], RATE) == pytest.approx(level_db, abs=0.02)
+    assert strict_lufs(sound) == pytest.approx(level_db - 3.01, abs=0.02)
+    assert strict_lufs(np.c_[sound, sound]) == pytest.approx(level_db, abs=0.02)
 
 
 @pytest.mark.parametrize("seconds", [0.2, 0.47, 0.7, 1.75, 4])
 def test_loudness_agrees_with_the_standards_printed_filters(seconds):
     sound = decaying_noise(seconds).cumsum() / 100 + tone(seconds, 3000) / 50
-    assert loudness_lufs(sound, RATE) == pytest.approx(standard_lufs(sound, RATE), abs=0.03)
+    assert strict_lufs(sound) == pytest.approx(standard_lufs(sound, RATE), abs=0.03)
 
 
 def test_loudness_and_true_peak_agree_with_ffmpeg():
     sound = np.convolve(decaying_noise(1.75), np.ones(3), "same")
     sound[5000:5400] += np.hanning(400) * tone(1, RATE / 4, np.pi / 4)[:400] * 3
     lufs, peak_db = ffmpeg_reading(sound)
-    assert loudness_lufs(sound, RATE) == pytest.approx(lufs, abs=0.03)
-    assert true_peak_dbtp(sound) == pytest.approx(peak_db, abs=0.1)
+    assert strict_lufs(sound) == pytest.approx(lufs, abs=0.03)
+    # FFmpeg oversamples only four times, and so may miss the top of a peak.
+    assert 0 <= true_peak_dbtp(sound) - peak_db < 0.2
+    assert true_peak_dbtp(sound) == pytest.approx(oversampled_peak_db(sound), abs=0.03)
 
 
 def test_a_sound_that_begins_after_the_last_whole_block_is_still_measured():
-    assert np.isfinite(loudness_lufs(np.concatenate([np.zeros(18_000), tone(0.05)]), RATE))
+    assert np.isfinite(strict_lufs(np.concatenate([np.zeros(18_000), tone(0.05)])))
 
 
 @pytest.mark.parametrize(("fraction", "degrees"), [(4, 0), (4, 45), (6, 60), (8, 67.5), (2.5, 18)])
@@ -73,10 +79,7 @@ def test_a_set_is_lowered_together_for_one_high_peak():
     levelled = [
         amplified(sound, level.gain_db) for sound, level in zip(sounds, levels, strict=True)
     ]
-    for meter in [
-        lambda each: standard_lufs(each, RATE),
-        pyloudnorm.Meter(RATE).integrated_loudness,
-    ]:
-        readings = list(map(meter, levelled))
-        assert max(readings) < -25 and np.ptp(readings) < 0.1
+    readings = list(map(pyloudnorm.Meter(RATE).integrated_loudness, levelled))
+    assert max(readings) < -25 and np.ptp(readings) < 0.1
+    assert [level.loudness_lufs for level in levels] == pytest.approx(readings, abs=0.001)
     assert -1.15 < oversampled_peak_db(levelled[0]) <= -1

@@ -55,4 +55,6 @@ def test_a_silent_excerpt_is_drawn_again(tmp_path):
     rng = np.random.default_rng(0)
     samples, _ = song_with_attacks("noise burst", "silence", 8000, [17, 18, 19, 20], 28, rng)
     song = write_audio(tmp_path / "song.wav", samples, 8000)
-    assert all(slice_of(song, seed=seed).onset_s > 16.99 for seed in range(8))
+    # Half of all excerpts are silent, so with six draws one slice in 60 is given up.
+    found = [piece for seed in range(20) if (piece := slice_of(song, seed=seed))]
+    assert len(found) >= 18 and all(piece.onset_s > 16.99 for piece in found)

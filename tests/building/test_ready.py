@@ -1,6 +1,7 @@
 import shutil
 
 import numpy as np
+import pyloudnorm
 import pytest
 import soundfile
 
@@ -51,7 +52,7 @@ def test_kept_levels_are_kept_to_the_sample_and_shown(run, tmp_path):
     for name, peak in {"full": 0.9999, "soft": 0.05}.items():
         write_audio(tmp_path / "in" / f"{name}.wav", tone(0.5, peak), 44_100)
     output = run("build", "--ready", tmp_path / "in", "--keep-levels", "--study", tmp_path)
-    assert "-29.0       +0.0  soft" in output
+    assert "-29.1       +0.0  soft" in output
     for name in ["full.wav", "soft.wav"]:
         assert np.array_equal(
             *(soundfile.read(tmp_path / each / name)[0] for each in ["in", "stimuli"])
@@ -102,7 +103,9 @@ def test_real_formats_build_once_the_named_ones_are_removed(data, tmp_path):
 def test_published_timbre_sets_are_levelled(data, tmp_path, study):
     result = build(data / "timbre" / study, study=tmp_path, ready=True, pairs=False)
     sounds = sounds_of(result).values()
-    assert np.ptp([standard_lufs(sound, 44_100) for sound in sounds]) < 0.1
+    meter = pyloudnorm.Meter(44_100).integrated_loudness
+    levels = [meter(s) if len(s) > 0.4 * 44_100 else standard_lufs(s, 44_100) for s in sounds]
+    assert np.ptp(levels) < 0.1
     assert max(map(oversampled_peak_db, sounds)) <= -1
 
 

@@ -20,10 +20,11 @@ def assert_levels(folder):
     stimuli = read_stimulus_set(folder).stimuli
     sounds = [soundfile.read(folder / stimulus.file)[0] for stimulus in stimuli]
     standard = [standard_lufs(sound, 44_100) for sound in sounds]
-    for readings in [standard, [pyloudnorm.Meter(44_100).integrated_loudness(s) for s in sounds]]:
+    usual = list(map(pyloudnorm.Meter(44_100).integrated_loudness, sounds))
+    for readings in [standard, usual]:
         assert readings == pytest.approx([-23] * 19, abs=0.1)
         assert np.ptp(readings) < 0.1
-    assert [stimulus.loudness_lufs for stimulus in stimuli] == pytest.approx(standard, abs=0.02)
+    assert [stimulus.loudness_lufs for stimulus in stimuli] == pytest.approx(usual, abs=0.02)
     peaks = list(map(oversampled_peak_db, sounds))
     assert [stimulus.true_peak_dbtp for stimulus in stimuli] == pytest.approx(peaks, abs=0.02)
     assert max(peaks) <= -1

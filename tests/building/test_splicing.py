@@ -1,6 +1,7 @@
 import shutil
 
 import numpy as np
+import pyloudnorm
 import pytest
 import soundfile
 from hypothesis import given, settings
@@ -59,7 +60,10 @@ def test_any_set_is_full_level_and_uses_no_stretch_twice(
         assert len(sound) == round(duration_ms * rate / 1000)
         assert (rows.position_s + rows.length_s).max() >= duration_ms / 1000 - 1e-4
         assert rows.source.nunique() == len(picks[int(name)])
-        assert standard_lufs(sound, rate) == pytest.approx(-23, abs=0.15)
+        if duration_ms >= 400:
+            assert pyloudnorm.Meter(rate).integrated_loudness(sound) == pytest.approx(-23, abs=0.1)
+        else:  # The standard prints its filters for 48 kHz only; they differ a little at 16.
+            assert standard_lufs(sound, rate) == pytest.approx(-23, abs=0.15)
         assert sound[0] == sound[-1] == 0
 
 
@@ -190,7 +194,8 @@ def test_songs_in_every_real_format(data, tmp_path):
         "vbr_cover",
     } < songs_used(result)
     for song in (data / "formats").iterdir():
-        assert (song.stem in songs_used(result)) != (song.name in " ".join(result.notes))
+        refused = f"{song.name} is silent, too short" in " ".join(result.notes)
+        assert (song.stem in songs_used(result)) != refused
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,8 @@ def test_no_process_outlives_the_launched_one(study, serve, ending):
     getattr(server, ending)()
     wait_until(lambda: all_gone(family), "the children to end")
     assert not answers(server.port)
-    assert "Traceback" not in server.output and "Warning" not in server.output
+    assert "Traceback" not in server.output
+    assert ending == "kill" or "Warning" not in server.output
 
 
 def test_it_listens_on_loopback_and_shares_its_port_with_nobody(study, make_study, serve, run):

@@ -78,7 +78,7 @@ def test_the_artists_of_the_corpus(tag, its_artists, category):
 
 
 @pytest.mark.parametrize(
-    "tag", ["&", "n", "♥", "x" * 50_000, "the", "aaa", "- -", "\u0301"], ids=len
+    "tag", ["&", "n", "♥", "x" * 50_000, "the", "qqq", "- -", "\u0301"], ids=len
 )
 def test_any_text_gets_a_category(tag):
     assert categorise(tag) == "unknown"

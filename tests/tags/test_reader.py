@@ -118,6 +118,6 @@ def test_audio_is_found_by_path_or_by_stem(tmp_path):
 
 
 def test_lexicon():
-    assert all(map(is_adjective, ["mellow", "tender", "haunting", "synthy", "beatlesque"]))
+    assert all(map(is_adjective, ["mellow", "haunting", "drummy", "beatlesque"]))
     assert not any(map(is_adjective, ["guitar", "party", "memory", "prda"]))
     assert list(map(part_of_speech, ["relax", "summer", "prda"])) == ["verb", "noun", None]

@@ -5,12 +5,13 @@ import shutil
 import numpy as np
 import pytest
 import soundfile
-from playwright.sync_api import BrowserType, expect
+from playwright.sync_api import expect
 
 from earmap.building import build
 from earmap_core.study import open_study
 from tests.experiment.listener.browser import NO_PRACTICE, QUICK, TAP, Listener
 from tests.experiment.listener.calls import table
+from tests.experiment.listener.firefox import ENTER, firefox
 from tests.support import missing
 
 
@@ -193,28 +194,21 @@ def test_a_96_khz_sound_card_works_and_is_recorded(make_study, host, chromium, s
     assert table(study).device_rate_hz.tolist() == [96_000]
 
 
-def test_the_default_protocol_in_firefox(make_study, host, chromium, sound_card):
+def test_the_default_protocol_in_firefox(make_study, host, sound_card, tmp_path):
     study = make_study(QUICK, 3)
-    program = shutil.which("firefox-esr") or shutil.which("firefox")
-    # This channel drives a stock Firefox through WebDriver BiDi.
-    firefox = chromium.browser_type._impl_obj._playwright.firefox
-    with BrowserType(firefox).launch(
-        channel="moz-firefox",
-        executable_path=program or missing("Firefox is not installed"),
-        env=sound_card,
-        firefox_user_prefs={"network.dns.localDomains": "lab.test"},
-    ) as browser:
-        listener = Listener(browser.new_page(), f"http://lab.test:{host(study)}").begin()
-        assert listener.page.evaluate("[isSecureContext, /Firefox/.test(navigator.userAgent)]") == [
-            False,
-            True,
-        ]
-        listener.rate(1, 2, 3)
-        listener.press("practice_done")
-        listener.rate(9)
-        listener.page.reload()
-        listener.press("resume")
-        listener.rate(8, 7)
-        listener.at("finished")
+    url = f"http://lab.test:{host(study)}/"
+    with firefox(tmp_path / "profile", sound_card) as browser:
+        browser.open(url)
+        assert browser.evaluate("isSecureContext")["value"] is False
+        browser.find("[data-page=code] input:focus")
+        browser.type("P01" + ENTER)
+        browser.click("[data-page=instructions] .primary")
+        browser.rate(1, 2, 3)
+        browser.click("[data-page=practice_done] .primary")
+        browser.rate(9)
+        browser.open(url)
+        browser.click("[data-page=resume] .primary")
+        browser.rate(8, 7)
+        browser.find("[data-page=finished]")
     assert table(study).similarity.tolist() == [9, 8, 7]
     assert set(table(study).device_rate_hz) == {96_000}
