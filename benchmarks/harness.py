@@ -55,10 +55,13 @@ def time_call(call: Callable[[], object], *, runs: int = 5) -> Timing:
     return Timing(statistics.median(seconds))
 
 
+def row(*cells: object) -> None:
+    """Print one row of a Markdown table."""
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
 def report(work: str, ours: Timing, peer: Timing | None = None) -> None:
-    """Print one row of a Markdown table: work, earmap, peer, ratio."""
-    versus = f"{peer} | {peer.seconds / ours.seconds:.1f}x" if peer else " | "
-    print(f"| {work} | {ours} | {versus} |", flush=True)
+    row(work, ours, peer or "", f"{peer.seconds / ours.seconds:.1f}x" if peer else "")
 
 
 def _run_once(command: list[str]) -> tuple[float, int]:

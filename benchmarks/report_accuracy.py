@@ -17,14 +17,10 @@ from analysis.recipe import analyse_ratings
 from analysis.reliability import fit_cells, quick_reliability
 from analysis.report.contents import Section
 from analysis.report.findings import section_findings
-from benchmarks.harness import DATA
+from benchmarks.harness import DATA, row
 from benchmarks.simulated_ratings import answers, as_ratings, city_block, euclidean, shares
 from earmap_core.settings.analysis import AnalysisSettings
 from experiment.study_report import analyse
-
-
-def row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def timbre():

@@ -63,3 +63,11 @@ def page(chromium):
     yield context.new_page()
     context.close()
     assert not errors
+
+
+@pytest.fixture(scope="session")
+def demo(run, tmp_path_factory):
+    """The folder that `earmap demo` makes. Copy it before changing anything."""
+    folder = tmp_path_factory.mktemp("demo") / "earmap-demo"
+    run("demo", "--no-serve", "--study", folder)
+    return folder

@@ -1,16 +1,14 @@
 """Every step of a protocol in Chromium, by keyboard alone, checked for access on every page."""
 
-import os
-from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from experiment.database import using_database
 from experiment.models import Participant, db, now
 from tests.experiment.listener.browser import NO_PRACTICE, QUICK
 from tests.experiment.listener.calls import kinds_stored, right_choices, table, wrong
+from tests.pages import check_page
 
 FULL = f"""title = "Timbre <b>& texture</b>"
 {QUICK}
@@ -37,19 +35,6 @@ questions = [
     {{name = "submit", type = "text", text = "Any *remarks*?"}},
 ]
 """
-SIZES = {"phone": (320, 640), "tablet": (768, 1024), "desktop": (1280, 800)}
-
-
-def inspect(page, name):
-    """No sideways scrolling, no axe violation. EARMAP_SCREENSHOTS names a folder for pictures."""
-    for size, (width, height) in SIZES.items():
-        page.set_viewport_size({"width": width, "height": height})
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, (name, size)
-        if folder := os.environ.get("EARMAP_SCREENSHOTS"):
-            page.screenshot(path=Path(folder, f"{name}-{size}.png"), full_page=True)
-        if size == "phone":
-            results = Axe().run(page)
-            assert not results.violations_count, results.generate_report()
 
 
 def key_in(listener, name, selector=".primary"):
@@ -71,7 +56,7 @@ def test_the_full_protocol(make_study, visit, page):
 
     def at(name):
         listener.at(name)
-        inspect(page, name)
+        check_page(page, name)
         return name
 
     assert page.inner_text("header") == "Timbre <b>& texture</b>"
@@ -145,7 +130,7 @@ def test_a_failed_check_waits_for_the_experimenters_override(make_study, visit, 
     listener.press("antiphase")
     listener.rate(*wrong(right_choices(study, "antiphase")))
     listener.at("screened_out")
-    inspect(page, "screened_out")
+    check_page(page, "screened_out")
     with using_database(study):
         db.session.get(Participant, 1).screen_overridden_at = now()
         db.session.commit()
@@ -189,7 +174,7 @@ def test_other_scales(make_study, visit, page, name, lines, keys, rating):
     study = make_study(NO_PRACTICE + lines, 2)
     listener = visit(study).begin()
     listener.ready()
-    inspect(page, name)
+    check_page(page, name)
     for key in keys:
         page.keyboard.press(key)
     listener.at("finished")
