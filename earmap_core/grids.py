@@ -87,6 +87,9 @@ def read_grid(path: Path) -> Grid:
         filled |= (texts != "")[codes]
     if not filled.any():
         raise EarmapError(f"{path} is empty.")
+    # Separators at the ends of rows, or within quotes, make columns that are not there.
+    while not (trimmed[next(reversed(trimmed))] != "").any():
+        trimmed.popitem()
     return Grid(path, pd.DataFrame(trimmed)[filled], delimiter)
 
 

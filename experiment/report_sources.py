@@ -130,8 +130,8 @@ def _making(stimuli: StimulusSet) -> Iterator[str]:
     else:
         level = f"were levelled to {number(levels[count // 2], 1)} LUFS"
     yield (
-        f"They {level} (ITU-R BS.1770, by pyloudnorm) at {rate:,} Hz, and were played in pairs with "
-        f"{1000 * stimuli.gap_frames / rate:.0f} ms of silence between them."
+        f"They {level} (ITU-R BS.1770, by pyloudnorm) at {rate:,} Hz, and were played in pairs "
+        f"with {1000 * stimuli.gap_frames / rate:.0f} ms of silence between them."
     )
 
 

@@ -9,7 +9,12 @@ def test_it_goes_from_tags_to_a_report_of_simulated_listeners(demo):
     results = json.loads((demo / "report" / "results.json").read_bytes())
     assert results["simulated"] and results["verdict"] == "structured"
     assert (results["stimuli"], results["listeners"]) == (8, 20)
-    assert results["correlates"] and results["mantel"]
+    assert results["correlates"] and results["mantel"] and not results["notes"]
+
+
+def test_its_matrix_reads_back_though_the_names_hold_commas(demo):
+    ratings = earmap.read_ratings(demo / "report" / "dissimilarity.csv", scale="dissimilarity")
+    assert len(ratings.frame) == 28 and "piano, tender" in ratings.stimuli
 
 
 def test_its_pages_suit_every_screen_and_reader(demo, page):

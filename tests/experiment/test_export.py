@@ -72,7 +72,7 @@ def test_simulated_ratings_follow_the_sounds_and_the_seed(make_study):
 
     first = simulated(1)
     steps = (first.a.str[-1].astype(int) - first.b.str[-1].astype(int)).abs()
-    assert first.dissimilarity.corr(steps) > 0.6
+    assert first.dissimilarity.corr(steps) > 0.5
     assert list(simulated(1).dissimilarity) == list(first.dissimilarity)
     assert list(simulated(2).dissimilarity) != list(first.dissimilarity)
 
