@@ -42,9 +42,9 @@ def their_smacof(matrix, eps=1e-6):
 
 
 def one_start(matrix):
-    """The peer stops at the loosest of its tolerances that comes within 0.0001 of our Stress-1."""
+    """The peer gets the loosest tolerance that brings it within 0.00001 of our Stress-1."""
     ours = partial(earmap.smacof, matrix, starts=1)
-    goal = ours().stress1 + 1e-4
+    goal = ours().stress1 + 1e-5
     for eps in 10.0 ** np.arange(-4, -9, -0.5):
         if stress1(matrix, their_smacof(matrix, eps)) <= goal:
             break

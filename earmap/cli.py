@@ -9,6 +9,7 @@ import click
 
 from earmap_core import __version__
 from earmap_core.errors import EarmapError, explain_os_error
+from earmap_core.garbage import collect_garbage_rarely
 from earmap_core.progress import showing_progress
 
 
@@ -67,4 +68,5 @@ def main() -> None:
     # A name in another script must not stop a command whose output has a narrow encoding.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    collect_garbage_rarely()
     cli(prog_name="earmap")

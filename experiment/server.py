@@ -24,10 +24,10 @@ from granian.constants import HTTPModes, Interfaces
 from granian.server.common import AbstractServer
 
 from earmap_core.errors import EarmapError, explain_os_error
+from earmap_core.processes import follow_parent, main_script_hidden
 from earmap_core.stimulus_set import read_stimulus_set
 from earmap_core.study import Study, StudyLike, open_study
 from experiment.addresses import free_address, local_url, network_urls
-from experiment.processes import follow_parent, main_script_hidden
 from experiment.secret import dashboard_secret
 
 # A thread mostly waits for its group's sync, so more threads make fewer syncs.

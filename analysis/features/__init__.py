@@ -8,11 +8,12 @@ from pathlib import Path
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from analysis.features.names import FEATURE_LABELS
+from analysis.feature_names import FEATURE_LABELS
 from analysis.features.sound import LOWEST_RATE, sound_features
 from earmap_core.audio import audio_info, find_audio, read_audio, resample, sound_name
 from earmap_core.errors import EarmapError
 from earmap_core.limits import MAX_SOUND_S, check_limit
+from earmap_core.processes import usable_cores
 from earmap_core.progress import track
 from earmap_core.settings.features import FeatureSettings
 from earmap_core.study import AnyPath
@@ -54,7 +55,7 @@ def named_features(
         sound = read_audio(path)
         return sound_features(resample(sound.samples, sound.rate, rate), rate, settings=settings)
 
-    workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+    workers = min(usable_cores(), _MOST_WORKERS)
     with threadpool_limits(1), ThreadPoolExecutor(workers) as pool:
         rows = list(track(pool.map(measure, paths.values()), "Measuring sounds", len(paths)))
     features = pd.DataFrame(rows, index=pd.Index(list(paths), name="stimulus"))

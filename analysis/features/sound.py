@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from analysis.feature_names import FEATURE_LABELS
 from analysis.features.attack import attack_times
 from analysis.features.chroma import chroma_centroid, collapsed_entropy
 from analysis.features.fluctuation import fluctuation
 from analysis.features.mfcc import mfcc
-from analysis.features.names import FEATURE_LABELS
 from analysis.features.partials import find_partials, irregularity, roughness
 from analysis.features.pitch import inharmonicity, pitch
 from analysis.features.spectral_shape import brightness, flatness, flux, moments

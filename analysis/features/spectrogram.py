@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -43,9 +44,14 @@ class Framing:
 
     def magnitudes(self, samples: Floats, window: Floats | None = None) -> Iterator[Floats]:
         """Blocks of magnitude spectra, each (frames, bins)."""
-        taper = (np.hamming(self.length) if window is None else window).astype(np.float32)
+        taper = _hamming(self.length) if window is None else window.astype(np.float32)
         for frames in self.frames(samples):
             yield np.abs(fft.rfft(frames * taper, self.fft_size))
+
+
+@lru_cache(maxsize=8)
+def _hamming(length: int) -> Floats:
+    return np.hamming(length).astype(np.float32)
 
 
 def ratio(numerator: Floats, denominator: Floats) -> Floats:

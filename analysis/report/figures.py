@@ -12,7 +12,7 @@ from markupsafe import Markup
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from analysis.features.names import FEATURE_LABELS
+from analysis.feature_names import FEATURE_LABELS
 from analysis.plotting import MUTED, PALETTE, inline_svg, save_figure
 from analysis.report import drawing
 from analysis.report.contents import Background, Section

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from analysis.explanation import Acoustics, TagLink
-from analysis.features.names import FEATURE_LABELS
+from analysis.feature_names import FEATURE_LABELS
 from analysis.groups import MOST_GROUPS, column_of_sets
 from analysis.recipe import SIGNIFICANCE, Analysis
 from analysis.reliability import Reliability

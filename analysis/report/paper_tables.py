@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from analysis.explanation import Acoustics
-from analysis.features.names import FEATURE_LABELS
+from analysis.feature_names import FEATURE_LABELS
 from analysis.perceptual_map import PerceptualMap
 from analysis.report.contents import Contents, Section
 from analysis.report.words import UNKNOWN, number, probability, stars

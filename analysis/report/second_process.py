@@ -4,7 +4,6 @@ It is a fresh interpreter that never runs the caller's script, so that needs no 
 """
 
 import multiprocessing
-import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -15,13 +14,10 @@ from importlib import import_module
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
+from earmap_core.processes import one_more_process, usable_cores
 from earmap_core.progress import track
 
 Result = TypeVar("Result")
-
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-# An idle process leaves by itself, so none outlives a caller that was killed.
-_IDLE_S = 60
 
 
 class SecondProcess:
@@ -81,37 +77,29 @@ class SecondProcess:
 @contextmanager
 def second_process() -> Iterator[SecondProcess]:
     """Start one, unless there is no core for it or the slow imports have been paid for here."""
-    from joblib.externals import loky
-
-    if "pingouin" in sys.modules or multiprocessing.current_process().daemon or _one_core():
+    if "pingouin" in sys.modules or multiprocessing.current_process().daemon or usable_cores() < 2:
         yield SecondProcess()
         return
+    others = set(multiprocessing.active_children())
     try:
-        pool = loky.ProcessPoolExecutor(1, timeout=_IDLE_S, initializer=_prepare, env=_ONE_THREAD)
-        pool.submit(int)
+        pool = one_more_process()
     except (OSError, NotImplementedError):  # Some systems allow no semaphores or new processes.
         yield SecondProcess()
         return
+    started = set(multiprocessing.active_children()) - others
     try:
-        yield SecondProcess(pool)
+        helper = SecondProcess(pool)
+        helper.preload("pandas")
+        yield helper
     finally:
-        pool.shutdown(kill_workers=True)
+        for process in started:
+            process.kill()  # It may be in the middle of an import that nobody waits for.
+        pool.shutdown()
 
 
 def call_by_name(name: str, /, *args: Any, **kwargs: Any) -> Any:
     """Call `module:function`, which only the process that runs the job has to import."""
     return resolve_name(name)(*args, **kwargs)
-
-
-def _one_core() -> bool:
-    from joblib import cpu_count
-
-    return bool(cpu_count() < 2)
-
-
-def _prepare() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the first process's to answer.
-    _load("pandas")
 
 
 def _load(module: str) -> None:

@@ -15,7 +15,9 @@ Ties = Literal["primary", "secondary"]
 
 def weighted_sum(weights: Floats, values: Floats) -> Floats:
     """The sum for each problem, in a shape that broadcasts against `values`."""
-    total: Floats = np.vecdot(weights.reshape(len(weights), -1), values.reshape(len(values), -1))
+    # Not vecdot, for which BLAS would wake its threads and take longer.
+    rows = weights.reshape(len(weights), -1), values.reshape(len(values), -1)
+    total: Floats = np.einsum("...i,...i", *rows)
     return total.reshape(-1, *[1] * (values.ndim - 1))
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import get_args
 
 import pandas as pd
-from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from analysis.tag_space.lsa import decompose
@@ -19,6 +18,7 @@ from analysis.tag_space.retrieval import (
 from analysis.tag_space.space import TagSpace
 from analysis.tag_space.tf_idf import tf_idf
 from analysis.tag_space.words import TaggedWords
+from earmap_core.processes import usable_cores
 from earmap_core.progress import track
 from earmap_core.settings.space import SpaceSettings, Weighting
 
@@ -62,7 +62,10 @@ def evaluate(tagged: TaggedWords, settings: SpaceSettings) -> Evaluation:
         for weighting in track(weightings, "Building the space")
     }
     for weighting, lsa in spaces.items():
-        with threadpool_limits(1), ThreadPoolExecutor(min(cpu_count(), _MOST_WORKERS)) as workers:
+        with (
+            threadpool_limits(1),
+            ThreadPoolExecutor(min(usable_cores(), _MOST_WORKERS)) as workers,
+        ):
             scores = retrieval_scores(lsa, labels, settings.evaluated_ranks, workers)
         tables.append(scores.assign(weighting=weighting))
     if short := [f"{lsa.rank} ({name})" for name, lsa in spaces.items() if lsa.rank < highest]:

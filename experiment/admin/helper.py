@@ -1,8 +1,5 @@
 """A process for the dashboard's heavy work, which in the server's own would hold up ratings."""
 
-import multiprocessing
-import os
-import sys
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from importlib import import_module
@@ -10,7 +7,7 @@ from threading import Lock
 from typing import Any
 
 from earmap_core.errors import EarmapError
-from experiment.processes import follow_parent, main_script_hidden
+from earmap_core.processes import one_more_process
 
 
 class Helper:
@@ -24,7 +21,7 @@ class Helper:
         self._lock = Lock()
 
     def start(self, task: str, *args: object) -> Future[Any]:
-        with self._lock, main_script_hidden():
+        with self._lock:
             try:
                 return self._running_pool().submit(_call, task, *args)
             except BrokenProcessPool:
@@ -43,16 +40,8 @@ class Helper:
 
     def _running_pool(self) -> ProcessPoolExecutor:
         if self._pool is None:
-            self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _step_back)
+            self._pool = one_more_process(niceness=5)
         return self._pool
-
-
-def _step_back() -> None:
-    follow_parent()
-    for library in ["OMP", "OPENBLAS", "MKL"]:
-        os.environ[f"{library}_NUM_THREADS"] = "1"
-    if sys.platform != "win32":
-        os.nice(5)
 
 
 def _call(task: str, *args: object) -> Any:

@@ -1,6 +1,5 @@
 """Using all cores. Threads are enough, since decoders and NumPy work outside Python's lock."""
 
-import os
 import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -11,6 +10,7 @@ from threading import Thread
 from threadpoolctl import threadpool_limits
 
 from earmap_core.errors import EarmapError
+from earmap_core.processes import usable_cores
 
 # Beyond this, threads mostly wait for Python's lock and for the disk.
 _MOST_USEFUL = 8
@@ -21,8 +21,7 @@ def worker_pool(workers: int | None) -> Iterator[Executor]:
     """A pool that drops its waiting jobs on an error or Ctrl-C. BLAS has one thread meanwhile."""
     if workers is not None and workers < 1:
         raise EarmapError(f"workers must be at least 1, not {workers}.")
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    pool = ThreadPoolExecutor(workers or min(cores or 1, _MOST_USEFUL))
+    pool = ThreadPoolExecutor(workers or min(usable_cores(), _MOST_USEFUL))
     with threadpool_limits(1):
         try:
             yield pool

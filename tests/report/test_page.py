@@ -9,11 +9,11 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from joblib.externals import loky
 from openpyxl import load_workbook
 
 from analysis.report.second_process import SecondProcess
 from earmap_core.pages import data_url
+from earmap_core.processes import one_more_process
 from tests.experiment.studies import write_stimuli
 from tests.report.panels import panel, saved, strict_json
 
@@ -103,7 +103,7 @@ def test_points_are_where_the_coordinates_say_and_labels_do_not_overlap(report, 
 
 
 def test_work_is_finished_here_if_the_second_process_dies():
-    pool = loky.ProcessPoolExecutor(1)
+    pool = one_more_process()
     pool.submit(os._exit, 1)
     helper = SecondProcess(pool)
     assert helper.start(os.getpid)() == os.getpid()

@@ -1,6 +1,5 @@
 """Every step of a protocol in Chromium, by keyboard alone, checked for access on every page."""
 
-
 import pytest
 from playwright.sync_api import expect
 
