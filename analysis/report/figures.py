@@ -112,7 +112,8 @@ def _labels(names: Sequence[str], tags: Mapping[str, Sequence[str]]) -> list[str
         return _short_names(names)
     labels = []
     for name in names:
-        others = [shortened(tag, 18) for tag in tags[name] if tag != name.casefold()]
+        in_name = {name.casefold(), *name.casefold().split(", ")}
+        others = [shortened(tag, 18) for tag in tags[name] if tag not in in_name]
         labels.append("\n".join(filter(None, [shortened(name, 24), ", ".join(others[:2])])))
     return labels
 

@@ -65,7 +65,7 @@ def _choose_levels(
     else:
         levels = level_set(samples, rate, settings.loudness_lufs, settings.max_peak_dbtp)
         lowered_db = settings.loudness_lufs - levels[0].loudness_lufs
-    if lowered_db < 0.05:
+    if lowered_db < 0.1:  # Within the tolerance, and the meter's allowance alone comes near it.
         return levels, []
     highest = max(zip(sounds, levels, strict=True), key=lambda each: each[1].true_peak_dbtp)[0]
     return levels, [

@@ -28,6 +28,7 @@ def assert_levels(folder):
     peaks = list(map(oversampled_peak_db, sounds))
     assert [stimulus.true_peak_dbtp for stimulus in stimuli] == pytest.approx(peaks, abs=0.02)
     assert max(peaks) <= -1
+    assert "lowered" not in (folder / "index.html").read_text(encoding="utf-8")
 
 
 def assert_files(folder):

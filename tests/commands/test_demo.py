@@ -17,6 +17,11 @@ def test_its_matrix_reads_back_though_the_names_hold_commas(demo):
     assert len(ratings.frame) == 28 and "piano, tender" in ratings.stimuli
 
 
+def test_the_map_gives_further_tags_below_each_name(demo):
+    drawing = (demo / "report" / "figures" / "map_2d.svg").read_text(encoding="utf-8")
+    assert drawing.count(">piano, tender<") == 1 and "sad" in drawing
+
+
 def test_its_pages_suit_every_screen_and_reader(demo, page):
     for path in ["tags/clusters.html", "stimuli/index.html", "report/report.html"]:
         page.goto((demo / path).as_uri())
