@@ -50,6 +50,9 @@ class Analysis:
     def verdict(self) -> Verdict:
         if self.map is None:
             return "no_map"
+        if self.reliability is None and self.coverage.listeners > 1:
+            # Listeners' own offsets could pass for a structure, and nothing would show it.
+            return "unreliable"
         if self.reliability:
             agreement = max(self.reliability.value, self.half_map_agreement or -1)
             if agreement < self.settings.min_reliability:

@@ -8,7 +8,7 @@ from sqlalchemy import func, select, update
 
 from earmap_core.limits import MAX_LISTENERS
 from earmap_core.text import composed
-from experiment.models import AllowedCode, Kind, Link, Participant, Token, db, now
+from experiment.models import AllowedCode, Kind, Link, Participant, Token, Wording, db, now
 from experiment.protocol import Protocol
 from experiment.refusal import Refusal
 from experiment.setup import adopt_setup, lock_study, record_setup
@@ -44,6 +44,9 @@ def enrol(
     last = db.session.scalar(select(func.max(Participant.number)).filter_by(kind=kind)) or 0
     if last >= MAX_LISTENERS:
         raise Refusal(403, "closed", f"A study takes at most {MAX_LISTENERS:,} listeners.")
+    if not db.session.get(Wording, protocol.wording_id):
+        db.session.add(Wording(id=protocol.wording_id, description=protocol.wording))
+        db.session.flush()
     participant = Participant(
         kind=kind,
         number=last + 1,
@@ -52,6 +55,7 @@ def enrol(
         code_key=code_key(code) if kind == "real" else None,
         secret=secrets.token_hex(16),
         setup_id=protocol.setup_id,
+        wording_id=protocol.wording_id,
         language=protocol.settings.language,
         started_at=now(),
     )

@@ -18,7 +18,14 @@ from experiment.cohorts import cohort
 from experiment.database import reading_database
 from experiment.status import State, participant_states
 
-EXPORT_FILES = ("ratings.csv", "practice.csv", "participants.csv", "conflicts.csv", "steps.csv")
+EXPORT_FILES = (
+    "ratings.csv",
+    "practice.csv",
+    "participants.csv",
+    "conflicts.csv",
+    "steps.csv",
+    "wordings.csv",
+)
 
 _NOT_REAL = {"simulated", "preview"}
 
@@ -50,6 +57,8 @@ def export(*, study: StudyLike = None, simulated: bool = False) -> Export:
         notes.append("This replaced the export of simulated listeners; --simulated gives it again.")
     if count := len(contents["conflicts.csv"]):
         notes.append(f"conflicts.csv has {count} second answers to a trial. The first ones count.")
+    if contents["participants.csv"]["wording"].nunique() > 1:
+        notes.append("The texts or steps changed during the study. wordings.csv has each version.")
     with replacing_in(folder) as staging:
         for name, table in contents.items():
             write_table(table, staging / name)
@@ -68,6 +77,7 @@ def export_tables(study: Study, *, simulated: bool) -> dict[str, pd.DataFrame]:
             tables.participants_table(states),
             tables.conflicts_table(states),
             tables.steps_table(states),
+            tables.wordings_table(states),
         ]
     return dict(zip(EXPORT_FILES, contents, strict=True))
 
@@ -83,6 +93,9 @@ def study_ratings(
     with reading_database(open_study(study)):
         states = _states(simulated)
         frame = tables.ratings_table(states).join(tables.answers_table(states), on="participant")
+        wordings = {state.participant.pseudonym: state.participant.wording_id for state in states}
+        frame["wording"] = frame["participant"].map(wordings)
+        practised = tables.ratings_table(states, practice=True)["participant"]
         silent = {state.participant.pseudonym: _why_silent(state) for state in states}
     if frame.empty:
         hint = "" if simulated else " For simulated listeners, add --simulated."
@@ -90,14 +103,19 @@ def study_ratings(
     frame = frame.astype(dict.fromkeys(["dissimilarity", "position", "response_ms"], float))
     ratings = select_ratings(frame.drop(columns="similarity"), simulated=simulated, include=include)
     scales = ratings.frame["scale_points"].unique()
-    if len(scales) > 1 or (ratings.frame.groupby("a")["a_sha256"].nunique() > 1).any():
+    if len(scales) > 1:
         raise EarmapError(
-            "These listeners heard different sounds or used different scales, so their ratings "
-            "cannot be pooled. Leave out --include excluded."
+            "These listeners used different scales, so their ratings cannot be pooled. "
+            "Leave out --include excluded."
         )
     heard = {*frame["participant"].unique()}
     left_out = {name: why for name, why in silent.items() if name not in heard}
-    return replace(ratings, span=float(scales[0] - 1), left_out={**ratings.left_out, **left_out})
+    return replace(
+        ratings,
+        span=float(scales[0] - 1),
+        left_out={**ratings.left_out, **left_out},
+        practice_count=int(practised.isin(ratings.listeners).sum()),
+    )
 
 
 def _states(simulated: bool) -> list[State]:

@@ -45,6 +45,15 @@ class Setup(Base):
     description: Mapped[dict[str, Any]] = mapped_column(JSON)
 
 
+class Wording(Base):
+    """What else listeners were told and asked. Unlike the setup, it may change during a study."""
+
+    __tablename__ = "wordings"
+
+    id: Mapped[str] = mapped_column(String(16), primary_key=True)
+    description: Mapped[dict[str, Any]] = mapped_column(JSON)
+
+
 class StudyState(Base):
     """One row, with id 1. Writing to it takes turns among all server processes."""
 
@@ -71,6 +80,7 @@ class Participant(Base):
     # Never sent to the page: it decides the right answers of the headphone checks.
     secret: Mapped[str] = mapped_column(String(32))
     setup_id: Mapped[str] = mapped_column(ForeignKey("setups.id"))
+    wording_id: Mapped[str] = mapped_column(ForeignKey("wordings.id"))
     language: Mapped[str] = mapped_column(String(16))
     started_at: Mapped[datetime]
     consented_at: Mapped[datetime | None]

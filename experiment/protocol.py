@@ -42,7 +42,20 @@ class Protocol:
 
     @cached_property
     def setup_id(self) -> str:
-        return hashlib.sha256(json.dumps(self.setup, sort_keys=True).encode()).hexdigest()
+        return _hash(self.setup)
+
+    @cached_property
+    def wording(self) -> dict[str, Any]:
+        told = {"language", "consent", "instructions", "texts", "before", "after"}
+        return self.settings.model_dump(include=told)
+
+    @cached_property
+    def wording_id(self) -> str:
+        return f"w{_hash(self.wording)[:8]}"  # The letter keeps it text in a spreadsheet.
+
+
+def _hash(description: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(description, sort_keys=True).encode()).hexdigest()
 
 
 def describe_stimuli(stimuli: StimulusSet) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Storing a rating exactly once. The usual case is a single prebuilt statement."""
 
-from typing import Literal
+from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import bindparam, case, select, update
@@ -39,6 +39,9 @@ _STORE = (
     .where(Trial.position == bindparam("index"), Trial.rating.is_(None))
     .values(late=_LATENESS)
 )
+_STORE_IF_CURRENT = _STORE.where(
+    select(Token.replaced_at).where(_is_token).scalar_subquery().is_(None)
+)
 
 
 class Answer(BaseModel):
@@ -52,7 +55,13 @@ class Answer(BaseModel):
     device_rate_hz: int | None = Field(default=None, ge=1, le=LARGEST_INTEGER)
 
 
-def store_rating(token: str, position: int, answer: Answer) -> Literal["stored", "conflict"]:
+class Receipt(NamedTuple):
+    conflict: bool
+    moved: bool
+    """The run has gone to another browser, so this one should stop."""
+
+
+def store_rating(token: str, position: int, answer: Answer) -> Receipt:
     """Store a rating, or keep it beside an earlier, different one. The caller commits."""
     values = {
         "rating": answer.rating,
@@ -62,18 +71,18 @@ def store_rating(token: str, position: int, answer: Answer) -> Literal["stored",
         "received_at": now(),
     }
     where = {"token": digest(token), "index": position, "value": answer.rating}
-    if db.session.connection().execute(_STORE, values | where).rowcount:
-        return "stored"
-    trial = _rated_trial(token, position, answer.rating)
-    if trial.rating == answer.rating:
-        return "stored"
+    if db.session.connection().execute(_STORE_IF_CURRENT, values | where).rowcount:
+        return Receipt(conflict=False, moved=False)
+    db.session.connection().execute(_STORE, values | where)
+    trial, late = _rated_trial(token, position, answer.rating), lateness(token)
+    receipt = Receipt(conflict=trial.rating != answer.rating, moved=late == "after_resume")
+    if not receipt.conflict:
+        return receipt
     lock_study()
     if not db.session.get(Conflict, (trial.participant_id, position, answer.rating)):
         owner = trial.participant_id
-        db.session.add(
-            Conflict(participant_id=owner, position=position, late=lateness(token), **values)
-        )
-    return "conflict"
+        db.session.add(Conflict(participant_id=owner, position=position, late=late, **values))
+    return receipt
 
 
 def lateness(token: str) -> Lateness | None:

@@ -58,7 +58,8 @@ def from_study(
     rows = ratings.frame[["participant", "a", "b", "dissimilarity"]].to_csv(lineterminator="\n")
     digest = sha256(rows.encode()).hexdigest()
     ratings = replace(ratings, sources={f"ratings in {study.database_file.name}": digest})
-    title, rating = study.settings.title or study.folder.resolve().name, _rating(ratings, study)
+    title, rating = study.settings.title or study.folder.resolve().name, _rating(ratings)
+    notes = list(_irregularities(ratings))
     try:
         stimuli = read_stimulus_set(study.stimuli_folder)
         sounds = match_sounds(ratings, study.stimuli_folder)
@@ -70,10 +71,12 @@ def from_study(
             study.settings,
             match_sounds(ratings, audio) if audio else {},
             procedure=rating,
-            notes=[] if audio else [f"There are no acoustic features or sounds to play. {why}"],
+            notes=notes if audio else [*notes, f"There are no features or sounds to play. {why}"],
         )
     sounds = match_sounds(ratings, audio) if audio else sounds
-    background = Background(title, study.settings, sounds, procedure=[*_making(stimuli), *rating])
+    background = Background(
+        title, study.settings, sounds, procedure=[*_making(stimuli), *rating], notes=notes
+    )
     return ratings, _with_tags(background, study.tags_folder, stimuli)
 
 
@@ -135,8 +138,18 @@ def _making(stimuli: StimulusSet) -> Iterator[str]:
     )
 
 
-def _rating(ratings: Ratings, study: Study) -> list[str]:
-    practice = study.settings.experiment.practice_trials
+def _irregularities(ratings: Ratings) -> Iterator[str]:
+    if (versions := ratings.frame["wording"].nunique()) > 1:
+        yield (
+            f"The texts or steps changed during the study, and listeners saw {versions} versions. "
+            "The export's wordings.csv has each, and --by wording compares them."
+        )
+    if late := ratings.frame["late"].count():
+        yield f"Ratings that came after a resume elsewhere or the close, and count: {late:,}."
+
+
+def _rating(ratings: Ratings) -> list[str]:
+    practice = round(ratings.practice_count / len(ratings.listeners))
     trials = round(ratings.frame.groupby("participant").size().median())
     points = round(ratings.span or 0) + 1
     each = f"After {counted(practice, 'practice trial')}, each" if practice else "Each"

@@ -1,12 +1,13 @@
 """The database as tables for people: pseudonyms throughout, typed codes only in `participants`."""
 
+import json
 from collections.abc import Collection
 from typing import Any
 
 import pandas as pd
 from sqlalchemy import Select, select
 
-from experiment.models import Conflict, Participant, Setup, StepResult, Trial, db
+from experiment.models import Conflict, Participant, Setup, StepResult, Trial, Wording, db
 from experiment.status import State
 from experiment.steps import answers_by_participant
 
@@ -18,6 +19,7 @@ _RATING_COLUMNS = [
 ]
 _PARTICIPANT_COLUMNS = [
     *["participant", "code", "status", "exclusion_reason", "rated", "trials", "language"],
+    "wording",
     *["started_at", "consented_at", "last_seen_at", "screen_failed_at", "screen_overridden_at"],
 ]
 _STEP_COLUMNS = ["participant", "status", "step", "attempt", "passed", "conflict", "late"]
@@ -49,6 +51,7 @@ def participants_table(states: Collection[State]) -> pd.DataFrame:
             "participant": state.participant.pseudonym,
             "status": state.status,
             "exclusion_reason": state.reason,
+            "wording": state.participant.wording_id,
             "rated": state.rated,
             "trials": state.total,
             "last_seen_at": state.last_seen_at,
@@ -87,6 +90,16 @@ def steps_table(states: Collection[State]) -> pd.DataFrame:
     ]
     columns = [*_STEP_COLUMNS, "received_at", "question", "answer"]
     return _with_times_as_text(pd.DataFrame(rows, columns=columns, dtype=object))
+
+
+def wordings_table(states: Collection[State]) -> pd.DataFrame:
+    """Each version of the consent, instructions and steps that anyone signed up under."""
+    rows = [
+        (name, setting, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+        for name in dict.fromkeys(state.participant.wording_id for state in states)
+        for setting, value in db.session.get_one(Wording, name).description.items()
+    ]
+    return pd.DataFrame(rows, columns=["wording", "setting", "value"])
 
 
 def _select_answers(source: type[Trial] | type[Conflict]) -> Select[Any]:

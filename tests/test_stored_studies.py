@@ -30,7 +30,7 @@ def read(path):
 
 def test_the_export_still_holds_all_that_it_did(study):
     then = {file.name: read(file) for file in (study / "export").glob("*.csv")}
-    assert len(then) == 5 and not any(table.empty for table in then.values())
+    assert len(then) >= 6 and not any(table.empty for table in then.values())
     earmap.export(study=study)
     for name, table in then.items():
         pd.testing.assert_frame_equal(read(study / "export" / name)[table.columns], table)

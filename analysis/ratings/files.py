@@ -113,13 +113,18 @@ def _refuse_shared_names(parts: Mapping[Path, Ratings]) -> None:
     rows = pd.concat([part.frame.assign(_file=str(path)) for path, part in parts.items()])
     pairs = np.sort(rows[["a", "b"]].to_numpy(dtype=object), axis=1)
     rows = rows[["participant", "_file"]].assign(a=pairs[:, 0], b=pairs[:, 1]).drop_duplicates()
-    again = rows[rows.duplicated(["participant", "a", "b"], keep=False)]
+    # Every study's pseudonyms start at L001, and an export holds all of a listener's ratings.
+    exports = all("a_sha256" in part.frame for part in parts.values())
+    same = ["participant"] if exports else ["participant", "a", "b"]
+    rows = rows.drop_duplicates([*same, "_file"])
+    again = rows[rows.duplicated(same, keep=False)]
     if not again.empty:
         participant = again["participant"].iloc[0]
         first, second = again.loc[again["participant"] == participant, "_file"].unique()[:2]
         raise EarmapError(
-            f"Participant '{participant}' rates the same pairs in {first} and in {second}. If "
-            "these are two people, rename one; if one person, put the rows in one file."
+            f"Participant '{participant}' rates{'' if exports else ' the same pairs'} in {first} "
+            f"and in {second}. "
+            "If these are two people, rename one; if one person, put the rows in one file."
         )
 
 

@@ -53,6 +53,7 @@ def select_ratings(
         left_out[row.participant] = f"{reason}: {detail}" if has_detail else reason
     if not counted.any():
         raise EarmapError(_why_none_count(set(status), simulated))
+    _refuse_other_sounds(frame[counted])
     return Ratings(frame[counted].reset_index(drop=True), span, left_out, simulated=simulated)
 
 
@@ -67,6 +68,19 @@ def without_listeners(ratings: Ratings, reasons: Mapping[str, str]) -> Ratings:
     if kept.frame.empty:
         raise EarmapError("That excludes every participant, so nothing is left to analyse.")
     return replace(kept, left_out={**reasons, **ratings.left_out})
+
+
+def _refuse_other_sounds(frame: pd.DataFrame) -> None:
+    """earmap's own ratings say which sound each name stood for."""
+    if not {"a_sha256", "b_sha256"} <= set(frame):
+        return
+    hashes = pd.concat([frame.set_index(side)[f"{side}_sha256"] for side in "ab"])
+    sounds = hashes[hashes != ""].groupby(level=0).nunique()
+    if (sounds > 1).any():
+        raise EarmapError(
+            f"{name_some(sounds.index[sounds > 1])} were different sounds for different listeners, "
+            "so their ratings cannot be pooled. Analyse each build of the stimuli on its own."
+        )
 
 
 def _statuses(frame: pd.DataFrame) -> pd.Series:

@@ -24,6 +24,8 @@ def headline(analysis: Analysis) -> str:
     who = "simulated listeners" if analysis.ratings.simulated else "listeners"
     if analysis.no_map_reason:
         return analysis.no_map_reason
+    if analysis.verdict == "unreliable" and analysis.reliability is None:
+        return f"Whether the {who} agree cannot be checked, so the space is not to be trusted."
     if analysis.verdict == "unreliable":
         return f"The {who} do not agree enough, so the space is not to be trusted."
     if analysis.verdict == "unstructured":
@@ -107,9 +109,12 @@ def _agreement(analysis: Analysis) -> str:
 def _fit(analysis: Analysis) -> Iterator[str]:
     if analysis.map is None:
         return
-    fits, chance = analysis.map.fits, analysis.map.scree.set_index("dimensions")["random_mean"]
+    fits, scree = analysis.map.fits, analysis.map.scree.set_index("dimensions")
     stresses = listed(f"{number(fit.stress1, 3)} in {count}-D" for count, fit in fits.items())
-    shuffled = listed(number(chance.get(count), 3) for count in fits)
+    if analysis.estimate:
+        direct = listed(number(scree["stress1"][count], 3) for count in fits)
+        stresses += f" for the model's maps. Maps fitted to the plain means reach {direct}"
+    shuffled = listed(number(scree["random_mean"][count], 3) for count in fits)
     corrected = f", corrected for {analysis.tests} analyses" if analysis.tests > 1 else ""
     yield (
         f"Stress-1 is {stresses}, against {shuffled} for the same ratings shuffled among the "

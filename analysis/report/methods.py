@@ -67,7 +67,7 @@ def _matrix(contents: Contents) -> Iterator[str]:
             f"Dissimilarities{'' if all(modelled) else ' of incomplete designs'} were estimated "
             "by a model that allows for each listener's offset, range and noise and borrows "
             "strength from the geometry, without acoustic features. Stress and all tests of the "
-            "fit used the plain means."
+            "fit used the plain means, each weighted by its listeners in an incomplete design."
         )
     if not (modelled and all(modelled)) and analyses[0].coverage.listeners > 1:
         which = "Other dissimilarities" if any(modelled) else "Dissimilarities"
@@ -76,7 +76,8 @@ def _matrix(contents: Contents) -> Iterator[str]:
 
 def _scaling(mapped: PerceptualMap, section: Section) -> Iterator[str]:
     fit, test = mapped.fits[2], mapped.structure
-    weighted = "" if section.analysis.coverage.complete else ", with pairs weighted by listeners"
+    equal = section.analysis.coverage.complete or section.analysis.estimate
+    weighted = "" if equal else ", with pairs weighted by listeners"
     yield (
         f"Maps in {listed(map(str, mapped.fits))} dimensions were fitted by multidimensional "
         f"scaling (SMACOF, {fit.level} level{weighted}), as the best of {mapped.starts} starts, "

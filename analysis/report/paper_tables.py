@@ -34,7 +34,7 @@ class PaperTable:
 def paper_tables(section: Section, contents: Contents) -> dict[str, PaperTable]:
     tables: dict[str, PaperTable] = {}
     if section.analysis.map:
-        tables.update(_fit_tables(section.analysis.map))
+        tables.update(_fit_tables(section.analysis.map, modelled=bool(section.analysis.estimate)))
     if section.acoustics:
         tables.update(_feature_tables(section.acoustics))
     if section is contents.whole:
@@ -43,13 +43,14 @@ def paper_tables(section: Section, contents: Contents) -> dict[str, PaperTable]:
     return {name: table for name, table in tables.items() if not table.cells.empty}
 
 
-def _fit_tables(mapped: PerceptualMap) -> Iterator[tuple[str, PaperTable]]:
+def _fit_tables(mapped: PerceptualMap, *, modelled: bool) -> Iterator[tuple[str, PaperTable]]:
     scree = mapped.scree.set_index("dimensions")
     fits = [
         {
             "Dimensions": str(count),
             "Stress-1": number(fit.stress1, 4),
             "Squared": number(fit.normalised_stress, 4),
+            "Fitted to means": number(scree["stress1"][count] if modelled else None, 4),
             "If shuffled": number(scree["random_mean"][count], 4),
         }
         for count, fit in mapped.fits.items()

@@ -105,7 +105,7 @@ def continue_run() -> ResponseReturnValue:
 @blueprint.put(f"/trials/<{_NUMBER}:index>")
 def rate(index: int) -> ResponseReturnValue:
     token = _token()
-    return _acknowledge(store_rating(token, index, Answer.model_validate_json(request.get_data())))
+    return _acknowledge(*store_rating(token, index, Answer.model_validate_json(request.get_data())))
 
 
 @blueprint.put(f"/steps/<name>/<{_NUMBER}:attempt>")
@@ -113,7 +113,7 @@ def answer_step(name: str, attempt: int) -> ResponseReturnValue:
     token = _token()
     config = ConfigDict(allow_inf_nan=False)
     sent = TypeAdapter(dict[str, JsonValue], config=config).validate_json(request.get_data())
-    return _acknowledge(store_step(current_protocol(), token, name, attempt, sent))
+    return _acknowledge(store_step(current_protocol(), token, name, attempt, sent) == "conflict")
 
 
 @blueprint.get(f"/steps/<name>/<{_NUMBER}:attempt>/sounds/<{_NUMBER}:number>")
@@ -142,8 +142,9 @@ def _run(protocol: Protocol, token: str) -> dict[str, Any]:
     return describe_run(protocol, run)
 
 
-def _acknowledge(outcome: str) -> ResponseReturnValue:
+def _acknowledge(conflict: bool, moved: bool = False) -> ResponseReturnValue:
     db.session.commit()
-    if outcome == "conflict":
-        raise Refusal(409, "conflict", "Another answer came first. This one is kept beside it.")
-    return Response(b'{"stored":true}', mimetype="application/json")
+    if conflict:
+        message = "Another answer came first. This one is kept beside it."
+        return {"error": "conflict", "message": message, "moved": moved}, 409
+    return {"stored": True, "moved": moved}

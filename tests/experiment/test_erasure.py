@@ -46,3 +46,19 @@ def test_a_pseudonym_is_not_given_out_again(app, study):
     assert list(exported(study, "participants.csv").participant) == ["L002"]
     with pytest.raises(earmap.EarmapError, match="no participant 'ann'"):
         earmap.erase("ann", study=study)
+
+
+@pytest.mark.parametrize(("erased", "left"), [("L002", []), ("L001", ["L002"])])
+def test_a_run_begun_before_a_change_goes_too_but_takes_no_other_with_it(
+    make_study, make_app, erased, left
+):
+    study = make_study()
+    Listener(make_app(study).test_client(), "zebra")
+    earmap.back_up(study=study)
+    (study.folder / "study.toml").write_text("[experiment]\nscale_points = 10")
+    client = make_app(earmap.open_study(study.folder)).test_client()
+    Listener(client, "Zebra").finish()
+    Listener(client, "stays").finish()
+    earmap.erase(erased, study=study.folder)
+    assert list(exported(study, "participants.csv").participant) == [*left, "L003"]
+    assert files_with(study.folder, "zebra") == ["responses.sqlite"] * len(left)

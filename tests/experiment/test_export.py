@@ -90,3 +90,18 @@ def test_an_excluded_listener_is_exported_but_not_analysed(app, study, inline_he
     assert earmap.study_ratings(study, include=["excluded"]).listeners == ["L001", "L002"]
     researcher.post("/admin/listeners/L002/include")
     assert earmap.study_ratings(study).listeners == ["L001", "L002"]
+
+
+def test_a_change_of_wording_is_recorded_and_the_methods_say_what_happened(make_study, make_app):
+    study = make_study("[experiment]\npractice_trials = 2")
+    Listener(make_app(study).test_client(), "ann").finish()
+    settings = study.folder / "study.toml"
+    settings.write_text('[experiment]\npractice_trials = 2\ninstructions = "Be quick."')
+    Listener(make_app(study.folder).test_client(), "bob").finish()
+    settings.write_text("[experiment]\npractice_trials = 10")
+    assert "changed during the study" in earmap.export(study=study.folder).notes[0]
+    told = read(study, "participants.csv").merge(read(study, "wordings.csv"))
+    assert list(told.query("setting == 'instructions'").value) == ["", "Be quick."]
+    results = earmap.analyse(study=study.folder).results
+    assert "saw 2 versions" in results["notes"][0]
+    assert "After 2 practice trials" in results["methods"]

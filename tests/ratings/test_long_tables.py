@@ -101,3 +101,14 @@ def test_psychopy_logs(data):
     )
     assert ratings.listeners == ["R1", "R2", "R3", "R4", "R5"]
     assert (len(ratings.frame), ratings.missing_count) == (1522, 52)
+
+
+@pytest.mark.parametrize(
+    ("second", "cause"),
+    [("L001,x,z,3,1,3", "'L001' rates in"), ("L002,z,x,3,3,9", "'x' were different sounds")],
+)
+def test_two_studies_exports_are_not_pooled_by_accident(tmp_path, second, cause):
+    for name, row in [("one.csv", "L001,x,y,3,1,2"), ("two.csv", second)]:
+        (tmp_path / name).write_text(f"participant,a,b,dissimilarity,a_sha256,b_sha256\n{row}\n")
+    with pytest.raises(earmap.EarmapError, match=cause):
+        earmap.read_ratings(tmp_path)

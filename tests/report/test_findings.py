@@ -125,3 +125,19 @@ def test_separate_sets_can_be_analysed_without_a_column_for_them(tmp_path):
 def test_wrong_options_are_named(tmp_path, options, message):
     with pytest.raises(earmap.EarmapError, match=message):
         earmap.analyse(saved(panel(), tmp_path), out=tmp_path / "out", **options)
+
+
+def test_listeners_offsets_are_not_taken_for_a_structure_where_nobody_shares_a_pair():
+    rng, (first, second) = np.random.default_rng(0), np.triu_indices(14, 1)
+    heard = 4 + rng.normal(0, 1.5, 14)[first] + rng.normal(0, 0.5, len(first))
+    names = pd.DataFrame({"participant": first, "a": first, "b": second}).astype(str)
+    analysis = analyse_ratings(ratings_of(names.assign(dissimilarity=heard.clip(0, 8))), QUICK)
+    assert analysis.verdict == "unreliable"
+    assert "cannot be checked" in section_findings(Section(0, None, analysis))[0]
+
+
+def test_chance_is_set_against_the_fit_that_was_tested():
+    analysis = analyse_ratings(ratings_of(panel(12, 8, share=0.4)), QUICK)
+    direct = earmap.smacof(analysis.observed, weights=analysis.coverage.counts).stress1
+    said = " ".join(section_findings(Section(0, None, analysis)))
+    assert f"fitted to the plain means reach {direct:.3f} and" in said

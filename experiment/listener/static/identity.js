@@ -4,6 +4,9 @@ import { ask } from "./api.js";
 import { browserShelf, randomId, tabShelf } from "./shelf.js";
 import { forever, pressed, settings, show, submitted, text } from "./view.js";
 
+// After this long, someone else may have sat down at the computer.
+export const IDLE_MS = 10 * 60 * 1000;
+
 const sameCode = (first, second) => first.localeCompare(second, "en", { sensitivity: "accent" }) === 0;
 
 const linkedCode = new URLSearchParams(location.search).get(settings.code_parameter)?.trim();
@@ -36,6 +39,14 @@ export async function fetchRun(token) {
 
 export async function confirmIdentity(code) {
   if ((await pressed(show("resume", { code }))) === "no") await leave();
+}
+
+/** Resolve as `waiting` does, but ask who is there if that took long. */
+export async function bySameListener(code, waiting) {
+  const since = Date.now();
+  const result = await waiting;
+  if (Date.now() - since > IDLE_MS) await confirmIdentity(code);
+  return result;
 }
 
 /** Hand the computer to the next listener. Answers that still wait are left where they are. */
@@ -74,9 +85,11 @@ async function findRun(code) {
 async function signUp(preview, problem) {
   const consent = await askConsent();
   let page;
-  for (let code = problem ? null : linkedCode; ; code = null) {
+  // Merely opening a link stores nothing: it takes a click, for consent or on the code.
+  for (let code = consent && !problem ? linkedCode : null; ; code = null) {
     if (!code) {
       page ??= show("code");
+      page.querySelector("input").value ||= linkedCode ?? "";
       page.querySelector(".problem").textContent = problem ? text(problem) : "";
       page.querySelector("input").focus();
       code = (await submitted(page.querySelector("form"))).code.trim();

@@ -1,6 +1,6 @@
 // The listener's page: sign in, then do what the server says comes next, until the end.
 
-import { fetchRun, leave, signIn } from "./identity.js";
+import { bySameListener, fetchRun, leave, signIn } from "./identity.js";
 import * as outbox from "./outbox.js";
 import * as player from "./player.js";
 import { browserShelf, onChangeElsewhere, randomId } from "./shelf.js";
@@ -21,9 +21,10 @@ const STAGES = {
     const page = showRendered(name, run.page);
     let refusal;
     do {
-      outbox.send(run.token, path, await STEP_VIEWS[view](page, { token: run.token, path, refusal }));
+      const answering = STEP_VIEWS[view](page, { token: run.token, path, refusal });
+      outbox.send(run.token, path, await bySameListener(run.code, answering));
       refusal = await outbox.emptied(run.token);
-    } while (refusal === "invalid" && view === "form");
+    } while (refusal === "invalid" && view === "form" && page.isConnected);
   },
 
   trials: rateTrials,
@@ -45,16 +46,19 @@ const STAGES = {
   outdated: () => pressed(show("outdated")).then(() => leave({ keepLink: true })),
 };
 
+function stopAt(page) {
+  player.close();
+  halt(page);
+}
+
 /** The newest tab takes the run; an older one stops and says so. */
 function claimTab(token) {
-  onChangeElsewhere(`tab:${token}`, () => {
-    player.close();
-    halt("other_tab");
-  });
+  onChangeElsewhere(`tab:${token}`, () => stopAt("other_tab"));
   browserShelf.set(`tab:${token}`, randomId());
 }
 
 async function takePart() {
+  outbox.onRunEnded(stopAt);
   outbox.deliver();
   const { token } = await signIn();
   claimTab(token);

@@ -13,6 +13,12 @@ const strangers = new Set();
 const refusals = new Map();
 let delivering = false;
 let watchers = [];
+let stopRun = () => {};
+
+/** Call back with the name of a last page if rating on would be in vain. */
+export function onRunEnded(callback) {
+  stopRun = callback;
+}
 
 function waiting() {
   const answers = browserShelf.keys("answer:").map((key) => ({ key, ...browserShelf.get(key) }));
@@ -63,10 +69,18 @@ export async function deliver() {
 /** Returns the name of the notice to show if the answer must be sent again. */
 async function deliverOne({ key, token, path, body }) {
   const reply = await request("PUT", path, { token, body });
-  if (NEVER_ACCEPTED.includes(reply.error)) refusals.set(token, reply.error);
+  if (NEVER_ACCEPTED.includes(reply.error)) setAside({ key, token, path, body }, reply.error);
   else if (reply.error === "unknown_token" && !ownTokens.has(token)) return void strangers.add(token);
   else if (!reply.stored && reply.error !== "conflict") return reply.error ? "not_saving" : "offline";
   browserShelf.remove(key);
+  if (reply.moved && ownTokens.has(token)) stopRun("moved");
+}
+
+/** As after a backup was restored. Sent later, the answer could meet another pair in its place. */
+function setAside({ key, token, path, body }, error) {
+  refusals.set(token, error);
+  browserShelf.set(`refused:${key}`, { token, path, body, error });
+  if (path.startsWith("trials/") && ownTokens.has(token)) stopRun("failed");
 }
 
 function wakeWatchers() {

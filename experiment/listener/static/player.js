@@ -54,8 +54,10 @@ export function close() {
 function contextTimeOf(dueAt) {
   const { contextTime, performanceTime } = context.getOutputTimestamp();
   const [clock, moment] = contextTime ? [contextTime, performanceTime] : [context.currentTime, performance.now()];
+  // After the computer has slept, that stamp may be so old that the start would be hours away.
+  const latest = context.currentTime + (dueAt - performance.now()) / 1000;
   // A start between two frames would be interpolated.
-  const frame = Math.round((clock + (dueAt - moment) / 1000) * context.sampleRate);
+  const frame = Math.round(Math.min(clock + (dueAt - moment) / 1000, latest) * context.sampleRate);
   return Math.max(frame, 0) / context.sampleRate;
 }
 

@@ -1,15 +1,12 @@
 // Instructions, practice and the pairs. Nothing here waits for the server but a missing sound.
 
-import { confirmIdentity } from "./identity.js";
+import { IDLE_MS, bySameListener, confirmIdentity } from "./identity.js";
 import { Instrument } from "./instrument.js";
 import * as outbox from "./outbox.js";
 import * as player from "./player.js";
 import { browserShelf } from "./shelf.js";
 import { Sounds, stimulusUrl } from "./sounds.js";
 import { pressed, settings, show, text } from "./view.js";
-
-// After this long, someone else may have sat down at the computer.
-const IDLE_MS = 10 * 60 * 1000;
 
 export async function rateTrials(run) {
   const open = run.trials.filter((trial) => !trial.rated);
@@ -24,7 +21,8 @@ export async function rateTrials(run) {
     const total = trial.practice ? practice : run.trials.length - practice;
     const interlude = interludeBefore(trial, number);
     if (interlude) {
-      await pressed(show(interlude, { number: number - 1, total, points: settings.scale_points }));
+      const page = show(interlude, { number: number - 1, total, points: settings.scale_points });
+      await bySameListener(run.code, pressed(page));
     }
     if (!instrument?.page.isConnected) {
       instrument = new Instrument("trial");

@@ -22,6 +22,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_setups"),
     )
     op.create_table(
+        "wordings",
+        sa.Column("id", sa.String(length=16), nullable=False),
+        sa.Column("description", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_wordings"),
+    )
+    op.create_table(
         "participants",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("kind", sa.String(length=16), nullable=False),
@@ -31,6 +37,7 @@ def upgrade() -> None:
         sa.Column("code_key", sa.Text()),
         sa.Column("secret", sa.String(length=32), nullable=False),
         sa.Column("setup_id", sa.String(length=64), nullable=False),
+        sa.Column("wording_id", sa.String(length=16), nullable=False),
         sa.Column("language", sa.String(length=16), nullable=False),
         sa.Column("started_at", sa.DateTime(), nullable=False),
         sa.Column("consented_at", sa.DateTime()),
@@ -41,6 +48,7 @@ def upgrade() -> None:
         sa.Column("exclusion_reason", sa.Text()),
         sa.Column("withdrawn_at", sa.DateTime()),
         sa.ForeignKeyConstraint(["setup_id"], ["setups.id"], name="fk_participants_setup_id"),
+        sa.ForeignKeyConstraint(["wording_id"], ["wordings.id"], name="fk_participants_wording_id"),
         sa.PrimaryKeyConstraint("id", name="pk_participants"),
         sa.UniqueConstraint("kind", "code_key", name="uq_participants_kind_code_key"),
         sa.UniqueConstraint("kind", "number", name="uq_participants_kind_number"),

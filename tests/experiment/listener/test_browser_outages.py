@@ -2,10 +2,11 @@
 
 import pytest
 from playwright.sync_api import expect
+from sqlalchemy import delete
 
 from experiment.database import using_database
-from experiment.enrolment import lock_study, preview_link, resume_link
-from experiment.models import Participant, db, now
+from experiment.enrolment import lock_study, preview_link, resume, resume_link
+from experiment.models import Participant, Trial, db, now
 from tests.experiment.listener.browser import NO_PRACTICE, Listener
 from tests.experiment.listener.calls import kinds_stored, table
 
@@ -215,3 +216,34 @@ def test_a_preview_stays_a_preview_after_a_reload(make_study, visit, page):
     listener.at("code")
     expect(page.locator("#preview")).to_be_hidden()
     assert kinds_stored(study) == ["preview"]
+
+
+def test_a_break_left_open_asks_who_is_there(make_study, visit, page):
+    page.clock.install()
+    listener = visit(make_study(NO_PRACTICE + "break_every = 1", 3)).begin()
+    listener.rate(1)
+    listener.at("break")
+    page.clock.fast_forward("11:00")
+    listener.press("break")
+    listener.press("resume")
+    assert listener.ready() == "Pair 2 of 3"
+
+
+def test_the_tab_that_a_run_has_left_stops_at_its_next_rating(make_study, visit, page):
+    study = make_study(NO_PRACTICE, 4)
+    old = visit(study).begin()
+    link = change(study, lambda: resume_link(db.session.get(Participant, 1)))
+    change(study, lambda: resume(link.partition("=")[2]))
+    old.rate(1)
+    old.at("moved")
+    assert table(study).late.tolist() == ["after_resume"]
+
+
+def test_a_rating_that_the_server_cannot_place_stops_the_run_and_is_kept(make_study, visit, page):
+    study = make_study(NO_PRACTICE, 4)
+    listener = visit(study).begin()
+    change(study, lambda: db.session.execute(delete(Trial)))  # as an earlier backup would be
+    listener.rate(7)
+    listener.at("failed")
+    stored = page.evaluate("({...localStorage})")
+    assert ['"rating":7' in stored[key] for key in stored if "refused" in key] == [True]

@@ -146,13 +146,17 @@ def test_the_code_comes_from_the_link_and_goes_back_in_the_redirect(make_study, 
     study = make_study(f'{NO_PRACTICE}code_parameter = "PID"\ncompletion_url = "{url}"', 2)
     page.route("https://recruiter.test/**", lambda route: route.fulfill(body="Paid"))
     listener = visit(study).open("/?STUDY=9&PID=5f%26a")
+    expect(listener.at("code").locator("input")).to_have_value("5f&a")
+    assert kinds_stored(study) == []
+    listener.press("code")
     listener.press("instructions")
     listener.rate(5)
     page.wait_for_url("https://recruiter.test/done?id=5f%26a&cc=1")
     assert table(study, "participants")[["code", "status"]].to_numpy().tolist() == [
         ["5f&a", "finished"]
     ]
-    listener.open("/?PID=another").at("instructions")
+    listener.open("/?PID=another").press("code")
+    listener.at("instructions")
 
 
 @pytest.mark.parametrize(

@@ -130,7 +130,10 @@ def test_pass_marks_and_attempts(join, kind, mistakes, stage):
     for attempt, count in enumerate(mistakes, start=1):
         right = right_choices(study, kind, attempt)
         choices = wrong(right[:count]) + right[count:]
-        assert caller.put(f"steps/{kind}/{attempt}", {"choices": choices}).json == {"stored": True}
+        assert caller.put(f"steps/{kind}/{attempt}", {"choices": choices}).json == {
+            "stored": True,
+            "moved": False,
+        }
     assert caller.run()["stage"] == stage
     assert caller.put(f"steps/{kind}/{attempt + 1}", {"choices": right}).status_code == 403
     assert table(study, "participants")[f"{kind}_correct"].tolist() == [6 - mistakes[-1]]
@@ -172,7 +175,7 @@ def test_an_override_covers_one_failed_check_and_not_the_next(join):
         ),
         ('scale_labels = ["a", "b", "c", "d"]', "4 labels cannot be spread evenly over 9"),
         ("trials_per_listener = 5\nminutes_per_listener = 5", "not both"),
-        ("minutes_per_listener = 0.01", "leaves no time"),
+        ("minutes_per_listener = 0.01", "leave no time"),
         ('completion_url = "javascript:void(0)"', "completion_url"),
         ('language = "ge"', "no texts in the language 'ge'"),
         ('texts = {nxt = "On"}', "texts.nxt is not a text.*Did you mean next"),
