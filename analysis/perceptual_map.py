@@ -4,7 +4,7 @@ Whatever judges a map uses the observed means. A model's estimate is smooth by c
 it may place the points, but its fit is never what is reported.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,7 @@ from analysis.scaling import (
     scree,
     smacof,
 )
+from analysis.scaling.alignment import facing_like
 from earmap_core.errors import EarmapError
 from earmap_core.settings.analysis import AnalysisSettings
 
@@ -85,6 +86,9 @@ def map_ratings(
             count: assess_map(fit.coordinates, observed, weights=weights, level=level)
             for count, fit in placed.items()
         }
+    if 3 in fits:
+        turned = facing_like(fits[2].coordinates, fits[3].coordinates)
+        fits = {**fits, 2: replace(fits[2], coordinates=turned)}
     # One of many tests needs enough shuffles to pass its share of the 5% at all.
     permutations = settings.permutations or (None if tests == 1 else max(60 * tests, 199))
     return PerceptualMap(

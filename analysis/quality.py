@@ -8,12 +8,13 @@ import pandas as pd
 
 from analysis.order_effects import listener_drift
 from analysis.ratings import Ratings
+from analysis.ratings.frames import ratings_from
 from analysis.reliability import Cells, fit_cells, reliability_if_dropped
 from earmap_core.settings.analysis import AnalysisSettings
 
 # A check flags nobody on less evidence than this.
 _MIN_SHARED_PAIRS = 20
-_MIN_TRIALS = 15
+_MIN_TRIALS = 10
 _MIN_REPEATS = 3
 _MIN_IDENTICAL_MISSED = 3
 
@@ -25,7 +26,10 @@ _LARGE_DRIFT = 0.3
 
 
 def listener_quality(
-    ratings: Ratings, settings: AnalysisSettings | None = None, *, by: str | None = None
+    ratings: Ratings | pd.DataFrame,
+    settings: AnalysisSettings | None = None,
+    *,
+    by: str | None = None,
 ) -> pd.DataFrame:
     """One row a listener: what each check measured, `flagged`, and the `reasons` in words.
 
@@ -33,7 +37,7 @@ def listener_quality(
     of all ratings where the scale is unknown. A check that the data do not allow is NaN.
     A pair that is rated again under another value of the column `by` is not a repeat.
     """
-    settings = settings or AnalysisSettings()
+    ratings, settings = ratings_from(ratings), settings or AnalysisSettings()
     frame, cells = _on_unit_scale(ratings), fit_cells(ratings)
     different = frame[frame["a"] != frame["b"]]
     answers = different.groupby("participant")["dissimilarity"]

@@ -15,6 +15,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import lsmr
 
 from analysis.ratings import Ratings, listener_means, pair_table
+from analysis.ratings.frames import ratings_from
 from earmap_core.arrays import Floats, Integers
 
 CRONBACH = "Cronbach's alpha"
@@ -58,11 +59,12 @@ class Cells:
         return centred(self.levelled, self.pair)
 
 
-def reliability(ratings: Ratings) -> Reliability | None:
+def reliability(ratings: Ratings | pd.DataFrame) -> Reliability | None:
     """Cronbach's alpha by pingouin for complete data, else its estimate for incomplete data.
 
     None where there is nothing to go by: one listener, no shared pairs, or no variation.
     """
+    ratings = ratings_from(ratings)
     estimate = quick_reliability(ratings)
     if estimate is None or estimate.method != CRONBACH:
         return estimate

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from earmap_core.errors import EarmapError
 from earmap_core.files import restore_interrupted
+from earmap_core.study import why_no_study
 
 MANIFEST_FILE = "manifest.json"
 
@@ -54,7 +55,8 @@ def read_stimulus_set(folder: Path) -> StimulusSet:
     restore_interrupted(folder)
     path = folder / MANIFEST_FILE
     if not path.exists():
-        raise EarmapError(f"There are no stimuli in {folder}. Run `earmap build` first.")
+        lack = why_no_study(folder.parent) or f"There are no stimuli in {folder}."
+        raise EarmapError(f"{lack} For a new study, run `earmap build` first.")
     try:
         return StimulusSet.model_validate_json(path.read_bytes())
     except ValidationError as error:

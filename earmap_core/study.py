@@ -54,6 +54,13 @@ def find_study_folder(folder: AnyPath | None = None) -> Path:
     return found
 
 
+def why_no_study(folder: Path) -> str:
+    """A message if there is no such folder, which is likelier a slip than a new study; else ""."""
+    if folder.is_dir():
+        return ""
+    return f"There is no study at {folder}. Go to the study's folder, or check --study DIR."
+
+
 def open_study(study: StudyLike = None) -> Study:
     """Read a study's settings. Nothing is written, and the folder need not exist yet."""
     if isinstance(study, Study):

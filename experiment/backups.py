@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from earmap_core.errors import EarmapError
 from earmap_core.files import replacing_file
-from earmap_core.study import Study, StudyLike, open_study
+from earmap_core.study import Study, StudyLike, open_study, why_no_study
 from experiment import engines, migrations
 
 
@@ -19,7 +19,7 @@ class NoResponses(EarmapError):
     """The study has no database yet."""
 
     def __str__(self) -> str:
-        return (
+        return why_no_study(self.args[0]) or (
             f"There are no responses in {self.args[0]} yet. "
             "Run `earmap serve` for listeners, or `earmap simulate` to try the study out."
         )

@@ -66,6 +66,8 @@ def from_study(
     except EarmapError as error:
         # Ratings outlive their sounds, so the rest of the report is still made.
         why = str(error).replace(str(study.stimuli_folder), study.stimuli_folder.name)
+        if simulated:
+            why = f"If the stimuli were built again, run `earmap simulate` again. {why}"
         return ratings, Background(
             title,
             study.settings,

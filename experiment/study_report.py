@@ -80,6 +80,8 @@ def analyse(
         seed: Fixes the random starts, permutations and resamples.
         title: The heading of the page.
     """
+    if hasattr(ratings, "columns") or hasattr(ratings, "frame"):
+        raise EarmapError("analyse takes files. Save the ratings as CSV, and give its path.")
     files = [Path(path) for path in _as_list(ratings or [])]
     reading = {"scale": scale, "value_range": value_range, "missing": missing, "columns": columns}
     counting: dict[str, Any] = {"simulated": simulated, "include": _as_list(include)}

@@ -8,10 +8,10 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from analysis.design_coverage import Coverage, coverage_of
-from analysis.estimation.frames import feature_array, original_names, ratings_from
 from analysis.estimation.model import fit_model
 from analysis.estimation.observations import observations_of
 from analysis.ratings import Ratings, listener_means, mean_matrix
+from analysis.ratings.frames import feature_array, original_names, ratings_from
 from earmap_core.arrays import Floats
 from earmap_core.errors import EarmapError, name_some
 

@@ -11,6 +11,11 @@ from earmap_core.errors import EarmapError, name_some
 
 def feature_values(features: pd.DataFrame, coordinates: pd.DataFrame) -> Floats:
     """Features [stimulus, feature] in the map's order; NaN where undefined or without a row."""
+    if not (isinstance(features, pd.DataFrame) and isinstance(coordinates, pd.DataFrame)):
+        raise EarmapError(
+            "Give the features and the coordinates as frames indexed by stimulus. "
+            "A fit's coordinate_table() is one."
+        )
     if features.index.has_duplicates:
         twice = features.index[features.index.duplicated()].unique()
         raise EarmapError(f"The features list {name_some(twice)} twice. Keep one row for each.")

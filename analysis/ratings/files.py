@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from analysis.ratings import Ratings
+from analysis.ratings import Ratings, listener_means
 from analysis.ratings.long_table import VALUE_COLUMNS, read_long_table
 from analysis.ratings.matrices import looks_like_matrix, read_matrix
 from analysis.ratings.scale import Scale
@@ -22,6 +22,7 @@ from earmap_core.tables import header_key
 from earmap_core.text import composed
 
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+_PAIRS_TO_TELL = 20
 
 
 def read_ratings(
@@ -54,6 +55,8 @@ def read_ratings(
         else:
             parts[path] = read_matrix(grid, declared, listener, stimuli)
     _refuse_shared_names(parts)
+    _refuse_copies(parts)
+    _refuse_respellings(parts)
     ratings = select_ratings(
         pd.concat([part.frame for part in parts.values()], ignore_index=True),
         span=_common_span(parts),
@@ -126,6 +129,31 @@ def _refuse_shared_names(parts: Mapping[Path, Ratings]) -> None:
             f"and in {second}. "
             "If these are two people, rename one; if one person, put the rows in one file."
         )
+
+
+def _refuse_copies(parts: Mapping[Path, Ratings]) -> None:
+    """One matrix saved twice would pass for two listeners who agree perfectly."""
+    seen: dict[bytes, Path] = {}
+    for path, part in parts.items() if len(parts) > 1 else []:
+        means = listener_means(part).round(4)
+        if len(means) >= _PAIRS_TO_TELL and means["dissimilarity"].nunique() > 2:
+            first = seen.setdefault(means.to_numpy().tobytes(), path)
+            if first != path:
+                raise EarmapError(f"{first} and {path} hold the same ratings. Name only one.")
+
+
+def _refuse_respellings(parts: Mapping[Path, Ratings]) -> None:
+    """`a` and `A` may be two notes, but not if one of them is all but never rated."""
+    names = pd.concat([part.frame[side] for part in parts.values() for side in "ab"])
+    commonest: dict[str, tuple[str, int]] = {}
+    for name, count in names.value_counts().items():
+        usual, usual_count = commonest.setdefault(header_key(name), (name, count))
+        if 4 * count < usual_count:
+            path = next(path for path, part in parts.items() if name in part.stimuli)
+            raise EarmapError(
+                f"{path} has the stimulus '{name}' beside the far commoner '{usual}'. If they are "
+                "one sound, spell it one way; if they are two, give them distinct names."
+            )
 
 
 def _common_span(parts: Mapping[Path, Ratings]) -> float | None:

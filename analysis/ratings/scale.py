@@ -10,6 +10,7 @@ from earmap_core.errors import EarmapError
 from earmap_core.grids import Grid, is_number
 
 DIRECTIONS = ("dissimilarity", "similarity")
+_CODE_RATIO, _MOST_CODES, _FEWEST_LEVELS = 5, 3, 4
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,9 @@ class Scale:
         if direction == "similarity":
             return high - values
         _refuse(grid, values, values < 0, "but a dissimilarity cannot be negative")
+        if self.value_range is None:
+            doubt = "far above all others (if it is a rating, give the scale with --range MIN MAX)"
+            _refuse(grid, values, values > _highest_plausible(values), doubt)
         return values
 
     def span(self, direction: str) -> float | None:
@@ -59,6 +63,16 @@ class Scale:
             return None
         low, high = self.value_range
         return high - low if direction == "similarity" else high
+
+
+def _highest_plausible(values: pd.Series) -> float:
+    """Codes such as 99 and 999 stand alone at the top, many times above any rating."""
+    distinct = np.unique(values.dropna())
+    for position in range(max(len(distinct) - _MOST_CODES, _FEWEST_LEVELS), len(distinct)):
+        below = float(distinct[position - 1])
+        if distinct[position] > _CODE_RATIO * below and (values > below).mean() < 0.25:
+            return below
+    return np.inf
 
 
 def _refuse(grid: Grid, values: pd.Series, wrong: pd.Series, why: str) -> None:

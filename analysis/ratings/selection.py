@@ -62,7 +62,8 @@ def without_listeners(ratings: Ratings, reasons: Mapping[str, str]) -> Ratings:
     if unknown := set(reasons) - {*ratings.listeners, *ratings.left_out}:
         raise EarmapError(
             f"There is no participant {name_some(sorted(unknown))} to exclude. "
-            f"The participants are {name_some(ratings.listeners)}."
+            f"The participants are {name_some(ratings.listeners)}. "
+            "In a study, the export's participants.csv gives each code's pseudonym."
         )
     kept = ratings.subset(~ratings.frame["participant"].isin(list(reasons)))
     if kept.frame.empty:

@@ -26,12 +26,17 @@ def stimulus_map(
     points: Floats, labels: Sequence[str], outlines: Sequence[Floats], key: str
 ) -> Figure:
     """The paper's Figure 2. The page finds the points and labels by ids that start with `key`."""
-    extent = np.vstack([points, *outlines])
+    # Wide regions run off the plot, or they would squeeze the points into its middle.
+    room = 0.12 * np.ptp(points, axis=0).max()
+    low, high = points.min(axis=0) - room, points.max(axis=0) + room
+    extent = np.vstack([points, *outlines]).clip(low, high)
     width, height = np.ptp(extent, axis=0)
     figure = new_figure(_WIDE_IN, float(np.clip(0.5 + 6.2 * height / width, 3.6, 6.6)))
     axes = _plane(figure.add_subplot(), extent, (1, 2), margin=0.09)
-    alpha = 0.13 if len(points) <= _MOST_NAMED else 0.04
-    axes.add_collection(PolyCollection(outlines, color=PALETTE[0], alpha=alpha, linewidths=0.5))
+    layers = sum(np.ptp(each, axis=0).prod() for each in outlines) / (width * height or 1)
+    alpha = float(np.clip(0.15 / max(layers, 1), 0.015, 0.13))
+    regions = PolyCollection(outlines, color=PALETTE[0], alpha=alpha, linewidths=0.5)
+    axes.add_collection(regions, autolim=False)
     _stimuli(axes, points, labels, key, size_pt=8 if len(points) <= 30 else 6)
     return figure
 

@@ -124,7 +124,8 @@ def _short_names(names: Sequence[str]) -> list[str]:
         start = _shared_words(names)
         end = _shared_words([name[start:][::-1] for name in names])
         names = [name[start : len(name) - end] or name for name in names]
-    return [shortened(name, 26) for name in names]
+    starts = [name if len(name) <= 26 else f"{name[:25]}…" for name in names]
+    return starts if len(set(starts)) == len(names) else [shortened(name, 26) for name in names]
 
 
 def _shared_words(names: Sequence[str]) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from analysis.explanation import Acoustics, TagLink
 from analysis.feature_names import FEATURE_LABELS
-from analysis.groups import MOST_GROUPS, column_of_sets
+from analysis.groups import column_of_sets
 from analysis.recipe import SIGNIFICANCE, Analysis
 from analysis.reliability import Reliability
 from analysis.report.contents import Contents, Section
@@ -14,6 +14,7 @@ SIMULATED = "These ratings are simulated or from preview runs. They are not resu
 
 # An order effect is one more look at the same ratings, so it has to be clearer to be mentioned.
 _ORDER_SIGNIFICANCE = 0.005
+_MOST_SUGGESTED_SETS = 30
 _USUAL_CORRELATES = {
     "centroid_mean": "brightness as spectral centroid",
     "attack_time_mean": "attack time",
@@ -47,10 +48,11 @@ def report_findings(contents: Contents) -> list[str]:
 def section_findings(section: Section, *, suggest_groups: bool = False) -> list[str]:
     analysis = section.analysis
     sentences = [headline(analysis)]
-    if suggest_groups and 1 < len(analysis.coverage.sets) <= MOST_GROUPS:
+    if suggest_groups and 1 < len(analysis.coverage.sets) <= _MOST_SUGGESTED_SETS:
         column = column_of_sets(analysis.ratings, analysis.coverage.sets)
         sentences.append(f"To get a map of each set, analyse again with --by {column}.")
-    sentences += [_design(analysis), _agreement(analysis), *_fit(analysis), *_order(analysis)]
+    sentences += [_design(analysis), *_barely_rated(analysis), _agreement(analysis)]
+    sentences += [*_fit(analysis), *_order(analysis)]
     if section.acoustics and analysis.verdict == "structured":
         sentences += _acoustics(section.acoustics)
     if section.tag_link:
@@ -81,6 +83,12 @@ def _design(analysis: Analysis) -> str:
         f"{who} rated {pairs}{shared}. The dissimilarities are estimated by a model, "
         "but the map is judged only against the plain means."
     )
+
+
+def _barely_rated(analysis: Analysis) -> Iterator[str]:
+    counts = analysis.coverage.counts.sum()
+    if rare := list(counts.index[10 * counts <= counts.median()]):
+        yield f"Hardly rated, so placed by little: {listed(rare)}. Check for a misspelt name."
 
 
 def _agreement(analysis: Analysis) -> str:
@@ -153,7 +161,7 @@ def _acoustics(acoustics: Acoustics) -> Iterator[str]:
         subject = f"Dimension {dimension}{' of the 3-D map' * int(dimension == 1)}"
         yield f"{subject} goes with {named or 'no feature, once the many tests are allowed for'}."
     if not acoustics.claimed_arrows.empty:
-        best = acoustics.claimed_arrows.head(4).itertuples()
+        best = acoustics.claimed_arrows.nlargest(4, "r").itertuples()
         named = listed(f"{_in_words(row.feature)} (R = {number(row.r)})" for row in best)
         yield f"However the map is turned, it accounts best for {named}."
     yield from _usual_correlates(acoustics)
@@ -202,9 +210,9 @@ def _groups(contents: Contents) -> Iterator[str]:
     doubtful = [str(g.group) for g in contents.groups if g.analysis.verdict != "structured"]
     total = len(contents.groups)
     yield (
-        f"By {contents.by} there {'is' if total == 1 else 'are'} {counted(total, 'group')}, "
+        f"By “{contents.by}” there {'is' if total == 1 else 'are'} {counted(total, 'group')}, "
         f"analysed below, of which {total - len(doubtful)} can be trusted as a map."
-        + (f" These cannot: {listed(doubtful)}." if doubtful else "")
+        + (f" These cannot: {listed(doubtful)}." if 0 < len(doubtful) < total else "")
     )
     for row in contents.comparisons[contents.comparisons["p"] <= SIGNIFICANCE].itertuples():
         yield (

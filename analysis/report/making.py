@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from analysis.design_coverage import coverage_of
 from analysis.explanation import explain_by_features, explain_by_tags
 from analysis.groups import compare_groups, split_by
 from analysis.ratings import Ratings
@@ -60,8 +61,9 @@ def _sections(
 ) -> Iterator[Section]:
     settings, distances = background.settings, background.tag_distances
     parts = [(None, ratings), *groups.items()]
+    tests = max(len(groups) + (len(coverage_of(ratings).sets) == 1), 1)
     for number, (group, part) in enumerate(parts):
-        analysis = analyse_ratings(part, settings.analysis, seed=settings.seed, tests=len(parts))
+        analysis = analyse_ratings(part, settings.analysis, seed=settings.seed, tests=tests)
         link = None if distances is None else explain_by_tags(analysis, distances, settings.seed)
         yield Section(number, group, analysis, tag_link=link)
 

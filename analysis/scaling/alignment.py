@@ -17,8 +17,20 @@ def with_fixed_signs(coordinates: Floats) -> Floats:
     return coordinates * np.where(farthest < 0, -1, 1)
 
 
+def facing_like(coordinates: Floats, other: Floats) -> Floats:
+    """Mirror each axis that runs against the same axis of another map of these stimuli."""
+    agreement = np.sum(coordinates * other[:, : coordinates.shape[1]], axis=0)
+    return np.asarray(coordinates * np.where(agreement < 0, -1, 1))
+
+
 def procrustes(coordinates: Floats, target: Floats) -> Floats:
-    """Move, turn, mirror and scale maps [..., n, dimension] to lie closest to `target`."""
+    """Move, turn, mirror and scale maps [..., n, dimension] to lie closest to `target`.
+
+    Rows are matched in order; those of two frames, by name.
+    """
+    if hasattr(coordinates, "loc") and hasattr(target, "index"):
+        coordinates = coordinates.loc[target.index]
+    coordinates, target = np.asarray(coordinates, float), np.asarray(target, float)
     centre = target.mean(axis=-2, keepdims=True)
     centred = coordinates - coordinates.mean(axis=-2, keepdims=True)
     left, agreement, right = np.linalg.svd(centred.mT @ (target - centre))

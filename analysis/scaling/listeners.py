@@ -43,11 +43,15 @@ class ListenerPairs:
 
 def listener_pairs(ratings: RatingsLike) -> ListenerPairs:
     """Read `Ratings`, or one symmetric matrix for each listener: [listener, n, n], NaN for gaps."""
+    from pandas import DataFrame
+
     from analysis.ratings import Ratings, listener_means
+    from analysis.ratings.frames import ratings_from
 
     listeners: list[Any]
     stimuli: list[Any]
-    if isinstance(ratings, Ratings):
+    if isinstance(ratings, Ratings | DataFrame):
+        ratings = ratings_from(ratings)
         listeners, stimuli = ratings.listeners, ratings.stimuli
         means = listener_means(ratings)
         listener, first, second, values = (means[column].to_numpy() for column in means)

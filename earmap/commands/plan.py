@@ -43,8 +43,9 @@ def command(listeners: tuple[int, ...], **options: Any) -> None:
     forecast = result.forecast
     share = "all" if result.complete else f"{forecast.pairs_each:,} of the"
     click.echo(
-        f"{forecast.stimuli} stimuli of {result.sound_s:.3g} s. Each listener rates {share} "
-        f"{forecast.pairs:,} pairs, in about {max(result.minutes_each, 1):,.0f} min."
+        f"{forecast.stimuli} stimuli of {result.sound_s:.3g} s on average. "
+        f"Each listener rates {share} {forecast.pairs:,} pairs, "
+        f"in about {max(result.minutes_each, 1):,.0f} min."
     )
     click.echo(_basis(result, stated=options["agreement"] is not None))
     click.echo(f"\n{_answer(result)}\n")

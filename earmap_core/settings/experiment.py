@@ -93,12 +93,12 @@ class ExperimentSettings(Section):
     completion_url: str = Field(
         default="",
         pattern=_WEB_ADDRESS,
-        description="Where a listener goes at the end; {code} stands for the participant code.",
+        description="The https:// address to go to at the end; {code} is the participant code.",
     )
     screened_out_url: str = Field(
         default="",
         pattern=_WEB_ADDRESS,
-        description="Offered after a failed headphone check; {code} as in completion_url.",
+        description="The https:// address offered after a failed check, likewise with {code}.",
     )
     # Each kind of step declares and checks its own settings, in experiment/steps.
     before: list[dict[str, Any]] = Field(

@@ -20,7 +20,11 @@ def read_settings(path: Path) -> Settings:
     try:
         return Settings.model_validate(tomllib.loads(read_text(path, MAX_SETTINGS_BYTES)))
     except tomllib.TOMLDecodeError as error:
-        raise EarmapError(f"{path} is not valid TOML: {error}.") from None
+        raise EarmapError(
+            f"{path} is not valid TOML: {error}. "
+            'Text needs straight quotes, as in title = "Timbre"; '
+            "true and false are in lower case; a setting or a [section] stands only once."
+        ) from None
     except ValidationError as error:
         problems = "\n".join(f"  {_explain(problem)}" for problem in error.errors())
         raise EarmapError(f"{path} has settings that earmap cannot use:\n{problems}") from None
@@ -31,8 +35,16 @@ def _explain(problem: Any) -> str:
     if problem["type"] == "extra_forbidden":
         return f"{name} is not a setting.{_suggest(name)}"
     message = problem["msg"].removeprefix("Value error, ").rstrip(".")
+    if problem["type"] in ("string_pattern_mismatch", "dict_type"):
+        message = (_description(problem["loc"]) or message).rstrip(".")
     found = "" if isinstance(problem["input"], dict) else f" (found {problem['input']!r:.80})"
     return f"{name}: {message}{found}."
+
+
+def _description(place: tuple[str | int, ...]) -> str | None:
+    """A setting's own help says more than a pattern does."""
+    section = getattr(Settings(), str(place[0]))
+    return type(section).model_fields[place[1]].description if len(place) > 1 else None
 
 
 def _suggest(name: str) -> str:

@@ -83,3 +83,9 @@ def test_a_disk_that_cannot_be_written_is_one_message(run, tmp_path, monkeypatch
     monkeypatch.setattr(Path, "write_text", refuse)
     output = run("init", "--study", tmp_path, ok=False)
     assert cause in output and str(tmp_path / "study.toml") in output
+
+
+@pytest.mark.parametrize("command", ["analyse", "export", "serve", "simulate"])
+def test_a_mistyped_study_is_not_taken_for_an_empty_one(run, tmp_path, command):
+    assert "There is no study at" in run(command, "--study", tmp_path / "timbr", ok=False)
+    assert not list(tmp_path.iterdir())

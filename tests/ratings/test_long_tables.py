@@ -4,6 +4,7 @@ import pytest
 import earmap
 from analysis.ratings import listener_matrices, mean_matrix, pair_table
 from analysis.ratings.selection import without_listeners
+from tests.report.panels import panel, saved
 
 SIMILARITIES = "participant,a,b,similarity\n"
 
@@ -112,3 +113,22 @@ def test_two_studies_exports_are_not_pooled_by_accident(tmp_path, second, cause)
         (tmp_path / name).write_text(f"participant,a,b,dissimilarity,a_sha256,b_sha256\n{row}\n")
     with pytest.raises(earmap.EarmapError, match=cause):
         earmap.read_ratings(tmp_path)
+
+
+def test_slips_that_would_pass_for_results_are_refused(tmp_path):
+    clean = panel(["Red", "Blue", *"cdefg"], 4)
+    coded = clean.assign(dissimilarity=clean.dissimilarity.mask(clean.index == 5, 999))
+    with pytest.raises(earmap.EarmapError, match=r"row 7: the rating is 999.*--missing 999"):
+        earmap.read_ratings(saved(coded, tmp_path))
+    assert earmap.read_ratings(tmp_path / "ratings.csv", missing=999).missing_count == 1
+    assert len(earmap.read_ratings(tmp_path / "ratings.csv", value_range=(0, 999)).frame) == 84
+
+    respelt = clean.assign(a=clean.a.mask(clean.index == (clean.a == "Red").idxmax(), "red"))
+    with pytest.raises(earmap.EarmapError, match="'red' beside the far commoner 'Red'"):
+        earmap.read_ratings(saved(respelt, tmp_path))
+    notes = earmap.read_ratings(saved(clean.replace({"Red": "C"}), tmp_path))
+    assert {"c", "C"} < set(notes.stimuli)
+
+    one = clean.query("participant == 'P1'").drop(columns="participant")
+    with pytest.raises(earmap.EarmapError, match="hold the same ratings"):
+        earmap.read_ratings([saved(one, tmp_path, name) for name in ("one.csv", "copy.csv")])

@@ -141,3 +141,26 @@ def test_chance_is_set_against_the_fit_that_was_tested():
     direct = earmap.smacof(analysis.observed, weights=analysis.coverage.counts).stress1
     said = " ".join(section_findings(Section(0, None, analysis)))
     assert f"fitted to the plain means reach {direct:.3f} and" in said
+
+
+def test_a_stimulus_with_next_to_no_ratings_is_named():
+    frame = panel(8, 8)
+    frame.loc[0, "a"] = "typo"
+    findings = section_findings(Section(0, None, analyse_ratings(ratings_of(frame), QUICK)))
+    assert any(sentence.startswith("Hardly rated") and "typo" in sentence for sentence in findings)
+
+
+def test_the_two_maps_run_the_same_way(data):
+    ratings = earmap.read_ratings(data / "ratings" / "lakatos-percussive.csv")
+    flat, solid = (fit.coordinates for fit in analyse_ratings(ratings, QUICK).map.fits.values())
+    assert np.corrcoef(flat.T, solid.T).diagonal(2)[:2].min() > 0.8
+
+
+def test_the_steps_take_plain_frames():
+    frame = panel(6, 5)
+    ratings = ratings_of(frame)
+    assert earmap.reliability(frame) == earmap.reliability(ratings)
+    assert earmap.indscal(frame).stress1 == earmap.indscal(ratings).stress1
+    assert len(earmap.listener_quality(frame)) == 5
+    points = earmap.indscal(frame).coordinate_table()
+    assert earmap.procrustes(points.iloc[::-1], points) == pytest.approx(points.to_numpy())

@@ -1,4 +1,4 @@
-"""Checking the frames that a user's own Python code hands to the estimator."""
+"""Checking the frames that a user's own Python code hands in."""
 
 from pathlib import Path
 
@@ -18,7 +18,9 @@ from earmap_core.text import composed
 _MOST_FEATURES = 200
 
 
-def ratings_from(given: pd.DataFrame | Ratings, value_range: tuple[float, float] | None) -> Ratings:
+def ratings_from(
+    given: pd.DataFrame | Ratings, value_range: tuple[float, float] | None = None
+) -> Ratings:
     """A frame goes through the reader of rating files, so that the same rules hold for both."""
     if isinstance(given, Ratings):
         return given
