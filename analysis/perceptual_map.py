@@ -30,6 +30,7 @@ from earmap_core.settings.analysis import AnalysisSettings
 DIMENSIONS = (2, 3)
 
 _MIN_PAIRS_FOR_WEIGHTS = 30
+_MOST_DRAWN_REGIONS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,11 @@ class PerceptualMap:
     """Of the 2-D map."""
     indscal: Indscal | None
     notes: list[str]
+
+    @property
+    def drawn_regions(self) -> Regions | None:
+        """The regions, unless there are so many that they would hide the points."""
+        return self.regions if len(self.fits[2].stimuli) <= _MOST_DRAWN_REGIONS else None
 
     @property
     def fullest(self) -> Scaling:

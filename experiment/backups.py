@@ -90,7 +90,7 @@ def _reading(study: Study) -> Iterator[sa.Connection]:
     # A reader holds up every commit, so take the pages in one go and read the copy.
     memory = sqlite3.connect(":memory:")
     with engines.wrapping(memory) as copy:
-        with closing(sqlite3.connect(study.database_file, engines.BUSY_TIMEOUT_S)) as file:
+        with closing(sqlite3.connect(study.database_file, timeout=engines.BUSY_TIMEOUT_S)) as file:
             # `backup` would wait for a lock without end; a statement gives up in time.
             file.executescript("BEGIN; SELECT count(*) FROM sqlite_master;")
             file.backup(memory)

@@ -50,7 +50,7 @@ def rating_figures(section: Section, background: Background) -> Iterator[Drawing
     analysis, mapped = section.analysis, section.analysis.map
     names = list(analysis.observed.index)
     if mapped:
-        regions, labels = mapped.regions, _labels(names, background.tags)
+        regions, labels = mapped.drawn_regions, _labels(names, background.tags)
         outlines = [regions.outline(index) for index in range(len(names))] if regions else []
         points, key = mapped.fits[2].coordinates, f"map-{section.number}"
         yield _drawing(section, "map_2d", drawing.stimulus_map, points, labels, outlines, key)

@@ -27,6 +27,7 @@ def test_100_stimuli_go_through_build_serve_simulate_and_analyse(run, serve, tmp
     report = earmap.analyse(study=folder, simulated=True)
     assert (report.results["estimate"], report.results["verdict"]) == ("model", "structured")
     assert report.results["rated_pairs"] < 0.6 * 4950
+    assert "too many to draw" in report.page.read_text(encoding="utf-8")
     matrix = pd.read_csv(report.folder / "dissimilarity.csv", index_col=0)
     assert matrix.shape == (100, 100) and matrix.notna().all(axis=None)
     found = {row["feature"] for row in report.results["correlates"] if abs(row["r"]) > 0.6}
