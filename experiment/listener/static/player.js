@@ -3,6 +3,8 @@
 import { settings } from "./view.js";
 
 const START_TIMEOUT_MS = 2000;
+// Asking for the output's time stamp can freeze a Firefox tab, about once in 30 starts of the sound.
+const MAY_ASK_LATENCY = !navigator.userAgent.includes("Firefox");
 
 let context;
 let deviceRate;
@@ -52,7 +54,7 @@ export function close() {
 }
 
 function contextTimeOf(dueAt) {
-  const { contextTime, performanceTime } = context.getOutputTimestamp();
+  const { contextTime, performanceTime } = MAY_ASK_LATENCY ? context.getOutputTimestamp() : {};
   const [clock, moment] = contextTime ? [contextTime, performanceTime] : [context.currentTime, performance.now()];
   // After the computer has slept, that stamp may be so old that the start would be hours away.
   const latest = context.currentTime + (dueAt - performance.now()) / 1000;

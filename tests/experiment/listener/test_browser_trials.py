@@ -200,6 +200,7 @@ def test_the_default_protocol_in_firefox(make_study, host, sound_card, tmp_path)
     with firefox(tmp_path / "profile", sound_card) as browser:
         browser.open(url)
         assert browser.evaluate("isSecureContext")["value"] is False
+        browser.evaluate("AudioContext.prototype.getOutputTimestamp = null")  # it can freeze a tab
         browser.find("[data-page=code] input:focus")
         browser.type("P01" + ENTER)
         browser.click("[data-page=instructions] .primary")
