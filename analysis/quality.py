@@ -13,8 +13,8 @@ from analysis.reliability import Cells, fit_cells, reliability_if_dropped
 from earmap_core.settings.analysis import AnalysisSettings
 
 # A check flags nobody on less evidence than this.
-_MIN_SHARED_PAIRS = 20
-_MIN_TRIALS = 10
+MIN_SHARED_PAIRS = 20
+MIN_TRIALS = 10
 _MIN_REPEATS = 3
 _MIN_IDENTICAL_MISSED = 3
 
@@ -64,7 +64,7 @@ def listener_quality(
 
 
 def _reasons(row: Any, settings: AnalysisSettings) -> Iterator[str]:
-    if row.shared_pairs >= _MIN_SHARED_PAIRS and row.r_with_rest < settings.min_agreement:
+    if row.shared_pairs >= MIN_SHARED_PAIRS and row.r_with_rest < settings.min_agreement:
         if row.r_with_rest < -0.3:
             yield f"may have used the scale backwards (r = {row.r_with_rest:.2f} with the others)"
         else:
@@ -74,9 +74,9 @@ def _reasons(row: Any, settings: AnalysisSettings) -> Iterator[str]:
     enough = row.identical_missed >= _MIN_IDENTICAL_MISSED or row.identical_mean > _FAR_APART
     if enough and row.identical_missed > settings.max_identical_missed * row.identical_pairs:
         yield f"rated {row.identical_missed} of {row.identical_pairs} identical pairs apart"
-    if row.trials >= _MIN_TRIALS and row.same_answer_share > settings.max_same_answer:
+    if row.trials >= MIN_TRIALS and row.same_answer_share > settings.max_same_answer:
         yield f"gave the same answer in {row.same_answer_share:.0%} of trials"
-    elif row.trials >= _MIN_TRIALS and 0 < row.sd < _FLAT_SD:
+    elif row.trials >= MIN_TRIALS and 0 < row.sd < _FLAT_SD:
         yield f"ratings hardly vary (SD {row.sd:.1%} of the scale)"
     if row.median_response_ms < settings.min_response_ms:
         yield f"answered very fast (median {row.median_response_ms:.0f} ms)"

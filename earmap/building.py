@@ -45,7 +45,7 @@ def build(
 
 def _refuse_if_rated_otherwise(study: Study, stimuli: StimulusSet) -> None:
     # Loading the database's libraries takes longer than many a build.
-    if study.database_file.exists() or study.settings.server.database_url:
+    if study.has_database:
         from experiment.database import guard_rebuild
 
         guard_rebuild(study, stimuli)

@@ -5,6 +5,6 @@ import gc
 
 
 def collect_garbage_rarely() -> None:
-    """Imports make a million lasting objects, and looking through them takes a fifth of a run."""
+    """Imports make many lasting objects, which every full collection would look through again."""
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)

@@ -55,7 +55,7 @@ def _penn_tags() -> dict[str, str]:
 
 @cache
 def _rated_adjectives() -> frozenset[str]:
-    """Adjectives, such as `haunting`, that newspaper text mostly uses in another way."""
+    """Adjectives, such as `epic`, that newspaper text mostly uses in another way."""
     return frozenset(re.findall(r'<word form="([^"]+)"[^>]* pos="JJ"', _read("en-sentiment.xml")))
 
 

@@ -33,6 +33,11 @@ class Study:
         return self.folder / "responses.sqlite"
 
     @property
+    def has_database(self) -> bool:
+        """The file exists, or the settings name a database. Nothing is opened to tell."""
+        return self.database_file.exists() or bool(self.settings.server.database_url)
+
+    @property
     def export_folder(self) -> Path:
         return self.folder / "export"
 

@@ -11,6 +11,7 @@ from earmap_core.errors import EarmapError
 from earmap_core.limits import MAX_SOUND_S, MAX_STIMULI
 from earmap_core.stimulus_set import MANIFEST_FILE, read_stimulus_set
 from earmap_core.study import AnyPath, Study, StudyLike, open_study
+from experiment.file_options import any_given
 from experiment.trial_count import mean_lengths_s, pairs_in_share
 
 if TYPE_CHECKING:
@@ -103,7 +104,7 @@ def plan(
     reading: dict[str, Any] = {
         "scale": scale, "value_range": value_range, "missing": missing, "columns": columns
     }  # fmt: skip
-    if not pilot and any(value not in (None, (), [], {}) for value in reading.values()):
+    if not pilot and any_given(reading):
         raise EarmapError("--scale, --range, --missing and --column need a file of pilot ratings.")
     opened, measured = open_study(study), None
     notes: list[str] = []
@@ -146,7 +147,7 @@ def _check_between(option: str, value: float | None, low: float, high: float) ->
 
 
 def _own_pilot(study: Study, simulated: bool) -> "tuple[Pilot | None, list[str]]":
-    if not (simulated or study.database_file.exists() or study.settings.server.database_url):
+    if not (simulated or study.has_database):
         return None, []
     from analysis.planning.pilot import measure_pilot
     from experiment.export import study_ratings

@@ -22,6 +22,7 @@ from earmap_core.study import (
     find_study_folder,
     open_study,
 )
+from experiment.file_options import any_given
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def analyse(
     files = [Path(path) for path in _as_list(ratings or [])]
     reading = {"scale": scale, "value_range": value_range, "missing": missing, "columns": columns}
     counting: dict[str, Any] = {"simulated": simulated, "include": _as_list(include)}
-    if not files and any(value not in (None, (), [], {}) for value in reading.values()):
+    if not files and any_given(reading):
         raise EarmapError(
             "--scale, --range, --missing and --column describe rating files, but none is named. "
             "A study's own ratings need none of them."

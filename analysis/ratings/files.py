@@ -115,7 +115,7 @@ def _refuse_shared_names(parts: Mapping[Path, Ratings]) -> None:
         return
     rows = pd.concat([part.frame.assign(_file=str(path)) for path, part in parts.items()])
     pairs = np.sort(rows[["a", "b"]].to_numpy(dtype=object), axis=1)
-    rows = rows[["participant", "_file"]].assign(a=pairs[:, 0], b=pairs[:, 1]).drop_duplicates()
+    rows = rows[["participant", "_file"]].assign(a=pairs[:, 0], b=pairs[:, 1])
     # Every study's pseudonyms start at L001, and an export holds all of a listener's ratings.
     exports = all("a_sha256" in part.frame for part in parts.values())
     same = ["participant"] if exports else ["participant", "a", "b"]

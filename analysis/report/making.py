@@ -61,7 +61,7 @@ def _sections(
 ) -> Iterator[Section]:
     settings, distances = background.settings, background.tag_distances
     parts = [(None, ratings), *groups.items()]
-    tests = max(len(groups) + (len(coverage_of(ratings).sets) == 1), 1)
+    tests = len(groups) + (len(coverage_of(ratings).sets) == 1) if groups else 1
     for number, (group, part) in enumerate(parts):
         analysis = analyse_ratings(part, settings.analysis, seed=settings.seed, tests=tests)
         link = None if distances is None else explain_by_tags(analysis, distances, settings.seed)

@@ -7,6 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from analysis.quality import MIN_SHARED_PAIRS, MIN_TRIALS
 from analysis.report import PAGE_FILE, RESULTS_FILE, SIMULATED_FILE, words
 from analysis.report.contents import Contents
 from analysis.report.findings import SIMULATED
@@ -39,6 +40,8 @@ def write_in_words(
         words=words,
         names=[list(section.analysis.observed.index) for section in contents.sections],
         simulated_notice=SIMULATED,
+        min_trials=MIN_TRIALS,
+        min_shared_pairs=MIN_SHARED_PAIRS,
     )
     results["files"] = sorted([RESULTS_FILE, *files_in(folder, folder)])
     _write_text(folder / RESULTS_FILE, json.dumps(results, indent=2, allow_nan=False) + "\n")
